@@ -1,0 +1,3 @@
+"""A sandboxed bash with a virtual filesystem, in pure Python."""
+
+__version__ = "0.1.0"

@@ -1,0 +1,1 @@
+"""Commands that run inside the shell and change its state."""

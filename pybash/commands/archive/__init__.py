@@ -1,0 +1,3 @@
+"""Commands that pack and compress."""
+
+COMMANDS: dict[str, str] = {}

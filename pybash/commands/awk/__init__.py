@@ -1,0 +1,3 @@
+"""awk, compiled to Python."""
+
+COMMANDS: dict[str, str] = {}

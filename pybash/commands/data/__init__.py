@@ -1,0 +1,3 @@
+"""Commands for structured data: CSV, YAML, SQL and the like."""
+
+COMMANDS: dict[str, str] = {}

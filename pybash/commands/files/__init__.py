@@ -1,0 +1,3 @@
+"""Commands that manage files and directories."""
+
+COMMANDS: dict[str, str] = {}

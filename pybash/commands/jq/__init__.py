@@ -1,0 +1,3 @@
+"""jq, compiled to Python."""
+
+COMMANDS: dict[str, str] = {}

@@ -1,0 +1,3 @@
+"""Commands that search text."""
+
+COMMANDS: dict[str, str] = {}

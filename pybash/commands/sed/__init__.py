@@ -1,0 +1,3 @@
+"""sed, compiled to Python."""
+
+COMMANDS: dict[str, str] = {}

@@ -1,0 +1,3 @@
+"""Commands that compute checksums."""
+
+COMMANDS: dict[str, str] = {}

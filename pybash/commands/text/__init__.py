@@ -1,0 +1,5 @@
+"""Commands that filter text."""
+
+COMMANDS: dict[str, str] = {
+    "tac": "tac",
+}

@@ -1,0 +1,349 @@
+"""Paths, symbolic links and permissions: the rules that every filesystem shares."""
+
+import errno
+import posixpath
+from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable
+from stat import S_IFCHR, S_IFDIR, S_IFIFO, S_IFLNK, S_IFREG
+from time import time_ns
+
+from pybash.fs.errors import os_error
+from pybash.fs.nodes import EXECUTE, READ, TYPE, USER, WRITE, Node, Stat
+from pybash.limits import Limits
+from pybash.text import decode, encode
+
+MAX_LINKS = 40
+MAX_NAME = 255
+MAX_PATH = 4095
+
+
+class Pending(Exception):  # noqa: N818 - a request to wait, not an error
+    """Storage has to wait for the host. Await `load()`, then try the operation again."""
+
+    def __init__(self, load: Callable[[], Awaitable[object]]) -> None:
+        super().__init__("this file is loaded asynchronously: read it from a script")
+        self.load = load
+
+
+class FileSystem(ABC):
+    """A tree of files. Paths start at its root, and failures are the usual `OSError` subclasses."""
+
+    def __init__(self) -> None:
+        self.limits = Limits()
+        self._directories: dict[str, tuple[int, str]] = {}  # path as written -> inode number and real path
+
+    # Storage. These take nodes and check nothing.
+
+    root: int
+
+    @abstractmethod
+    def node(self, ino: int) -> Node: ...
+
+    @abstractmethod
+    def child(self, directory: Node, name: str) -> Node | None: ...
+
+    @abstractmethod
+    def children(self, directory: Node) -> dict[str, int]: ...
+
+    @abstractmethod
+    def create(self, directory: Node, name: str, mode: int, target: str = "") -> Node: ...
+
+    @abstractmethod
+    def attach(self, directory: Node, name: str, node: Node) -> None: ...
+
+    @abstractmethod
+    def detach(self, directory: Node, name: str, node: Node) -> None: ...
+
+    @abstractmethod
+    def read_at(self, ino: int, offset: int, size: int, stop: bytes = b"") -> bytes:
+        """At most `size` bytes, ending after the first `stop` byte."""
+
+    @abstractmethod
+    def write_at(self, ino: int, offset: int | None, data: bytes) -> int:
+        """Write at `offset`, or at the end for None, and return the offset after the data."""
+
+    @abstractmethod
+    def resize(self, ino: int, size: int) -> None: ...
+
+    @abstractmethod
+    def update(self, ino: int, **fields: int) -> None: ...
+
+    @abstractmethod
+    def pin(self, ino: int, change: int) -> None:
+        """Count an opening (+1) or closing (-1): an open file outlives its last name."""
+
+    # Resolving paths.
+
+    def locate(self, path: str, follow: bool = True, links: int = MAX_LINKS) -> tuple[Node, str, str, Node | None]:
+        """The directory that holds `path`, its real path ("" for the root), the last name, and the node if any."""
+        parent, _, name = path.rpartition("/")
+        if not name:
+            if not parent.strip("/"):
+                root = self.node(self.root)
+                return root, "", ".", root
+            found = self.locate(parent.rstrip("/"), True, links)
+            if found[3] is not None and found[3].mode & TYPE != S_IFDIR:
+                raise os_error(errno.ENOTDIR, path)
+            return found
+        ino, real = self._directories.get(parent) or self._enter(parent, path, links)
+        directory = self.node(ino)
+        if name == ".":
+            return directory, real, name, directory
+        if name == "..":
+            return directory, real, name, self.find(real.rpartition("/")[0] + "/.")
+        node = self.child(directory, name)
+        if node is None:
+            if len(path) > MAX_PATH or (len(name) > MAX_NAME // 4 and len(encode(name)) > MAX_NAME):
+                raise os_error(errno.ENAMETOOLONG, path)
+            if "\0" in name:
+                raise os_error(errno.EINVAL, path)
+            if real == "/dev/fd" and name.isascii() and name.isdigit():
+                node = Node(0, S_IFCHR | 0o666, 0, name)  # a process knows what stands behind it
+        elif follow and node.mode & TYPE == S_IFLNK:
+            if not links:
+                raise os_error(errno.ELOOP, path)
+            return self.locate(posixpath.join(real + "/", node.content), True, links - 1)
+        return directory, real, name, node
+
+    def _enter(self, parent: str, path: str, links: int) -> tuple[int, str]:
+        """Walk to the directory `parent`, which has to be searchable all the way, and remember it."""
+        if len(parent) > MAX_PATH:
+            raise os_error(errno.ENAMETOOLONG, path)
+        known = self._directories
+        if len(known) > 50_000:
+            known.clear()
+        if "" not in known:
+            if not self.node(self.root).allows(EXECUTE):
+                raise os_error(errno.EACCES, path)
+            known[""] = self.root, ""
+        start, names = parent, []
+        while start not in known:
+            start, _, name = start.rpartition("/")
+            names.append(name)
+        place = known[start]
+        for name in filter(None, reversed(names)):
+            _, real, name, node = self.locate(f"{place[1]}/{name}", True, links)
+            if node is None:
+                raise os_error(errno.ENOENT, path)
+            if node.mode & TYPE != S_IFDIR:
+                raise os_error(errno.ENOTDIR, path)
+            if not node.allows(EXECUTE):
+                raise os_error(errno.EACCES, path)
+            real = posixpath.normpath(f"{real}/{name}").rstrip("/")
+            place = known[real] = node.ino, real
+        known[parent] = place
+        return place
+
+    def find(self, path: str, follow: bool = True, access: int = 0) -> Node:
+        node = self.locate(path, follow)[3]
+        if node is None:
+            raise os_error(errno.ENOENT, path)
+        if access and not node.allows(access):
+            raise os_error(errno.EACCES, path)
+        return node
+
+    def _vacancy(self, path: str) -> tuple[Node, str]:
+        directory, _, name, node = self.locate(path.rstrip("/") or "/", False)
+        if node is not None:
+            raise os_error(errno.EEXIST, path)
+        if not directory.allows(WRITE):
+            raise os_error(errno.EACCES, path)
+        return directory, name
+
+    def _entry(self, path: str) -> tuple[Node, str, Node]:
+        """A name that is about to be removed."""
+        directory, _, name, node = self.locate(path.rstrip("/") or "/", False)
+        if node is None:
+            raise os_error(errno.ENOENT, path)
+        if name in (".", ".."):
+            raise os_error(errno.EINVAL if path.strip("/") else errno.EBUSY, path)
+        if path[-1] == "/" and node.mode & TYPE != S_IFDIR:
+            raise os_error(errno.ENOTDIR, path)
+        if not directory.allows(WRITE) or not node.ino:
+            raise os_error(errno.EACCES, path)
+        if node.mode & TYPE != S_IFREG:
+            self._directories.clear()
+        return directory, name, node
+
+    def _listing(self, path: str) -> dict[str, int]:
+        directory = self.find(path)
+        if directory.mode & TYPE != S_IFDIR:
+            raise os_error(errno.ENOTDIR, path)
+        if not directory.allows(READ):
+            raise os_error(errno.EACCES, path)
+        return self.children(directory)
+
+    # Reading.
+
+    def stat(self, path: str, follow: bool = True) -> Stat:
+        return self.find(path, follow).stat()
+
+    def exists(self, path: str) -> bool:
+        try:
+            return self.locate(path)[3] is not None
+        except OSError:
+            return False
+
+    def listdir(self, path: str) -> list[str]:
+        return sorted(self._listing(path))
+
+    def scandir(self, path: str) -> list[tuple[str, Stat]]:
+        """Each name in a directory, sorted, with its `stat(follow=False)`."""
+        listing = self._listing(path)
+        if listing:
+            self.find(path, access=EXECUTE)
+        return [(name, self.node(listing[name]).stat()) for name in sorted(listing)]
+
+    def readlink(self, path: str) -> str:
+        node = self.find(path, False)
+        if node.mode & TYPE != S_IFLNK:
+            raise os_error(errno.EINVAL, path)
+        return str(node.content)
+
+    def realpath(self, path: str) -> str:
+        """The path without links or dots. All but its last name must exist."""
+        _, real, name, _ = self.locate(path)
+        return posixpath.normpath(f"{real}/{name}")
+
+    def read_bytes(self, path: str) -> bytes:
+        node = self.open_node(path, READ)
+        if node.mode & TYPE == S_IFDIR:
+            raise os_error(errno.EISDIR, path)
+        return self.read_at(node.ino, 0, self.limits.filesystem) if node.mode & TYPE == S_IFREG else b""
+
+    def read_text(self, path: str) -> str:
+        return decode(self.read_bytes(path))
+
+    # Writing.
+
+    def open_node(self, path: str, access: int, create: int | None = None, exclusive: bool = False) -> Node:
+        """The checks of open(2). `create` is the mode for a file that is missing."""
+        directory, _, name, node = self.locate(path, not exclusive)
+        if node is None:
+            if create is None:
+                raise os_error(errno.ENOENT, path)
+            if path[-1] == "/":
+                raise os_error(errno.EISDIR, path)
+            if not directory.allows(WRITE):
+                raise os_error(errno.EACCES, path)
+            return self.create(directory, name, S_IFREG | create)
+        if exclusive:
+            raise os_error(errno.EEXIST, path)
+        if access & WRITE and node.mode & TYPE == S_IFDIR:
+            raise os_error(errno.EISDIR, path)
+        if not node.allows(access):
+            raise os_error(errno.EACCES, path)
+        return node
+
+    def write_bytes(self, path: str, data: bytes, append: bool = False) -> None:
+        """Write a file, making the directories that lead to it."""
+        try:
+            node = self.open_node(path, WRITE, 0o644)
+        except FileNotFoundError:
+            self.makedirs(posixpath.dirname(path))
+            node = self.open_node(path, WRITE, 0o644)
+        if node.mode & TYPE != S_IFREG:
+            raise os_error(errno.EINVAL, path)
+        if not append:
+            self.resize(node.ino, 0)
+        self.write_at(node.ino, None, data)
+
+    def write_text(self, path: str, text: str, append: bool = False) -> None:
+        self.write_bytes(path, encode(text), append)
+
+    def truncate(self, path: str, size: int) -> None:
+        node = self.open_node(path, WRITE)
+        if node.mode & TYPE != S_IFREG or size < 0:
+            raise os_error(errno.EINVAL, path)
+        self.resize(node.ino, size)
+
+    def mkdir(self, path: str, mode: int = 0o755) -> None:
+        self.create(*self._vacancy(path), S_IFDIR | mode)
+
+    def makedirs(self, path: str, mode: int = 0o755) -> None:
+        """Make whichever of `path` and its parents are missing."""
+        missing = []
+        while not self.exists(path):
+            missing.append(path)
+            path = posixpath.dirname(path)
+        for path in reversed(missing):
+            if not self.exists(path):  # "a/.." exists once "a" does
+                self.mkdir(path, mode)
+        if not self.stat(path).is_dir:
+            raise os_error(errno.EEXIST, path)
+
+    def mkfifo(self, path: str, mode: int = 0o644) -> None:
+        self.create(*self._vacancy(path), S_IFIFO | mode)
+
+    def symlink(self, target: str, path: str) -> None:
+        if not target:
+            raise os_error(errno.ENOENT, path)
+        if len(target) > MAX_PATH:
+            raise os_error(errno.ENAMETOOLONG, path)
+        self.create(*self._vacancy(path), S_IFLNK | 0o777, target)
+
+    def link(self, source: str, path: str) -> None:
+        node = self.find(source, False)
+        vacancy = self._vacancy(path)
+        if node.mode & TYPE == S_IFDIR or not node.ino:
+            raise os_error(errno.EPERM, source)
+        self.attach(*vacancy, node)
+
+    def unlink(self, path: str) -> None:
+        directory, name, node = self._entry(path)
+        if node.mode & TYPE == S_IFDIR:
+            raise os_error(errno.EISDIR, path)
+        self.detach(directory, name, node)
+
+    def rmdir(self, path: str) -> None:
+        directory, name, node = self._entry(path)
+        if node.mode & TYPE != S_IFDIR:
+            raise os_error(errno.ENOTDIR, path)
+        if self.children(node):
+            raise os_error(errno.ENOTEMPTY, path)
+        self.detach(directory, name, node)
+
+    def rename(self, source: str, path: str) -> None:
+        origin, old_name, node = self._entry(source)
+        directory, real, name, victim = self.locate(path.rstrip("/") or "/", False)
+        if victim is not None and victim.ino == node.ino:
+            return
+        if node.mode & TYPE == S_IFDIR:
+            if f"{real}/".startswith(self.realpath(source) + "/"):
+                raise os_error(errno.EINVAL, path)
+        elif path[-1] == "/":
+            raise os_error(errno.ENOTDIR, path)
+        if not directory.allows(WRITE):
+            raise os_error(errno.EACCES, path)
+        if victim is not None:
+            (self.rmdir if node.mode & TYPE == S_IFDIR else self.unlink)(path)
+        self.attach(directory, name, node)
+        self.detach(origin, old_name, node)
+        if node.mode & TYPE != S_IFREG:
+            self._directories.clear()
+
+    def _owned(self, path: str, follow: bool) -> Node:
+        node = self.find(path, follow)
+        if node.uid != USER or not node.ino:
+            raise os_error(errno.EPERM, path)
+        return node
+
+    def chmod(self, path: str, mode: int) -> None:
+        node = self._owned(path, True)
+        self.update(node.ino, mode=node.mode & TYPE | mode & 0o7777)
+        if node.mode & TYPE == S_IFDIR:
+            self._directories.clear()
+
+    def chown(self, path: str, uid: int | None, gid: int | None, follow: bool = True) -> None:
+        """As on Linux, an ordinary user can give a file to nobody else."""
+        node = self._owned(path, follow)
+        if uid not in (None, USER) or gid not in (None, USER, node.gid):
+            raise os_error(errno.EPERM, path)
+        self.update(node.ino, gid=node.gid if gid is None else gid)
+
+    def utime(self, path: str, atime_ns: int | None = None, mtime_ns: int | None = None, follow: bool = True) -> None:
+        """Set a file's times. None means now."""
+        node, now = self.find(path, follow), time_ns()
+        if node.mode & TYPE != S_IFCHR:
+            atime_ns, mtime_ns = (now if time is None else time for time in (atime_ns, mtime_ns))
+            self.update(self._owned(path, follow).ino, atime_ns=atime_ns, mtime_ns=mtime_ns)

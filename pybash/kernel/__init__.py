@@ -1,0 +1,1 @@
+"""Processes as coroutines: the scheduler, descriptors, pipes, signals and the budget."""

@@ -1,0 +1,107 @@
+"""The host call: the one way for a process to wait for something outside the sandbox."""
+
+import sys
+from collections.abc import Awaitable, Callable
+from contextvars import copy_context
+from queue import Empty, SimpleQueue
+from time import sleep
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from pybash.kernel.waiting import WaitQueue
+
+if TYPE_CHECKING:
+    import asyncio
+    from concurrent.futures import Future
+
+T = TypeVar("T")
+HAS_THREADS = sys.platform != "emscripten"
+
+
+class Host:
+    """Runs host calls on the caller's event loop under `exec_async`, and on helper threads otherwise."""
+
+    def __init__(self) -> None:
+        self.calls = 0
+        self.loop: asyncio.AbstractEventLoop | None = None
+        self._finished: SimpleQueue[WaitQueue] = SimpleQueue()
+        self._news: asyncio.Event | None = None
+
+    async def wait(self, start: Callable[[], Awaitable[T]]) -> T:
+        """Await what `start` returns, on an event loop."""
+        import asyncio
+
+        async def call() -> T:
+            return await start()
+
+        if self.loop is not None:
+            return await self._result(self.loop.create_task(call()))
+        if HAS_THREADS:
+            return await self.block(lambda: asyncio.run(call()))
+        from pyodide.ffi import can_run_sync, run_sync
+
+        if not can_run_sync():
+            raise OSError(0, "this browser cannot wait inside exec(); use exec_async()")
+        result: T = run_sync(call())
+        return result
+
+    async def block(self, function: Callable[[], T]) -> T:
+        """Call a function that blocks, while the other processes go on."""
+        if not HAS_THREADS:
+            return function()
+        from concurrent.futures import Future
+        from threading import Thread
+
+        future: Future[T] = Future()
+        future.set_running_or_notify_cancel()
+
+        def work() -> None:
+            try:
+                future.set_result(function())
+            except BaseException as error:
+                future.set_exception(error)
+
+        Thread(target=copy_context().run, args=(work,), daemon=True).start()
+        return await self._result(future)
+
+    async def _result(self, future: "Future[T] | asyncio.Future[T]") -> T:
+        done = WaitQueue()
+
+        def report(_: Any) -> None:
+            self._finished.put(done)
+            if self.loop is not None and self._news is not None and not self.loop.is_closed():
+                self.loop.call_soon_threadsafe(self._news.set)
+
+        future.add_done_callback(report)
+        self.calls += 1
+        try:
+            while not future.done():
+                await done
+        finally:
+            self.calls -= 1
+            future.cancel()
+        return future.result()
+
+    def deliver(self) -> None:
+        """Wake the processes whose calls have finished."""
+        while not self._finished.empty():
+            self._finished.get().wake()
+
+    def idle(self, seconds: float) -> None:
+        """Do nothing for that long, or until a call finishes."""
+        if not self.calls:
+            return sleep(seconds)
+        try:
+            self._finished.get(timeout=seconds).wake()
+        except Empty:
+            return
+
+    async def idle_async(self, seconds: float) -> None:
+        import asyncio
+
+        if not seconds or not self.calls:
+            return await asyncio.sleep(seconds)
+        self._news = asyncio.Event()
+        alarm = asyncio.get_running_loop().call_later(seconds, self._news.set)
+        if self._finished.empty():
+            await self._news.wait()
+        alarm.cancel()

@@ -1,0 +1,59 @@
+"""Finding and starting programs, as execvp does."""
+
+import errno
+from collections.abc import AsyncIterator
+
+from pybash.fs import os_error
+from pybash.fs.layout import PROGRAM_MAGIC
+from pybash.fs.nodes import EXECUTE
+from pybash.kernel.process import Process
+from pybash.kernel.syscalls import Files
+from pybash.text import decode
+
+DEFAULT_PATH = "/usr/bin:/bin"
+MAX_INTERPRETERS = 4
+
+
+class BadInterpreter(OSError):  # noqa: N818
+    """The program on a script's #! line could not be started."""
+
+
+async def candidates(fs: Files, name: str, search_path: str) -> AsyncIterator[str]:
+    """Each file called `name` on the search path, executable or not."""
+    for directory in search_path.split(":"):
+        path = f"{directory.removesuffix('/') if directory else '.'}/{name}"
+        stat = await fs.probe(path)
+        if stat is not None and not stat.is_dir:
+            yield path
+
+
+async def find_program(fs: Files, name: str, search_path: str) -> str | None:
+    """The first executable candidate, or else the first of any kind. A name with a slash is its own path."""
+    if "/" in name:
+        return name
+    fallback = None
+    async for path in candidates(fs, name, search_path):
+        if await fs.access(path, EXECUTE):
+            return path
+        fallback = fallback or path
+    return fallback
+
+
+async def load(process: Process, path: str, argv: list[str], depth: int = 0) -> tuple[str, list[str]]:
+    """The name of the built-in program that runs the file at `path`, and its arguments. Raises `OSError`."""
+    head = await process.fs.executable_head(path)
+    if head.startswith(PROGRAM_MAGIC) and (name := decode(head[len(PROGRAM_MAGIC) :])) in process.kernel.programs:
+        return name, argv
+    line = head.partition(b"\n")[0]
+    if b"\0" in line:
+        raise os_error(errno.ENOEXEC, path)
+    interpreter, _, argument = decode(line[2:]).replace("\t", " ").strip(" ").partition(" ")
+    if not line.startswith(b"#!") or not interpreter:
+        return "bash", ["bash", "--", path, *argv[1:]]
+    if depth == MAX_INTERPRETERS:
+        raise os_error(errno.ELOOP, path)
+    arguments = [interpreter, *([argument.lstrip(" ")] if argument else []), path, *argv[1:]]
+    try:
+        return await load(process, interpreter, arguments, depth + 1)
+    except OSError as error:
+        raise BadInterpreter(error.errno, error.strerror, interpreter) from None

@@ -1,0 +1,1 @@
+"""One engine for regular expressions and globs."""

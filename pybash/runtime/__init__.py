@@ -1,0 +1,1 @@
+"""The running shell: variables, expansion, arithmetic, redirection, jobs and traps."""

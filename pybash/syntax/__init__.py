@@ -1,0 +1,1 @@
+"""Bash's syntax: the parser, its typed nodes, quoting, and the printer."""
