@@ -102,17 +102,21 @@ class Context:
             self._opened.remove(file)
             file.close()
 
-    async def inputs(self, paths: Sequence[str], cannot_open: str = "{name}: {reason}") -> AsyncIterator[Input]:
+    async def inputs(
+        self, paths: Sequence[str], cannot_open: str = "{name}: {reason}", cannot_read: str | None = None
+    ) -> AsyncIterator[Input]:
         """Each file in turn, or standard input for none. One that cannot be opened is reported and skipped.
 
-        In the message, `{name}` is quoted if it needs to be, `{quoted}` always, and `{path}` never.
+        In the message, `{name}` is quoted if it needs to be, `{quoted}` always, and `{path}` never. `cannot_read` is the
+        message for a directory, if that differs.
         """
         for path in paths or ("-",):
             try:
                 source = await self.open(path)
             except OSError as error:
                 names = {"path": path, "name": quote_name(path), "quoted": quote_name(path, always=True)}
-                await self.error(cannot_open.format(reason=error.strerror, **names))
+                message = cannot_read if cannot_read and error.errno == errno.EISDIR else cannot_open
+                await self.error(message.format(reason=error.strerror, **names))
                 continue
             yield source
             if source is not self.stdin:

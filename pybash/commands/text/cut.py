@@ -1,0 +1,82 @@
+"""cut: print chosen parts of each line."""
+
+from operator import itemgetter
+
+from pybash.commands import Context, UsageError, command, either, flag, operands, option
+from pybash.commands.text.options import UNBOUNDED, LineOptions, Ranges, parse_ranges
+
+
+class Options(LineOptions):
+    positions: list[str] = either(
+        option("-b", "--bytes", metavar="LIST", help="keep these bytes"),
+        option("-c", "--characters", metavar="LIST", help="the same as -b"),
+    )
+    fields: list[str] = option("-f", "--fields", metavar="LIST", help="keep these fields")
+    delimiter: bytes | None = option("-d", "--delimiter", metavar="CHAR", help="split fields at CHAR instead of tab")
+    ignored: bool = flag("-n", help="has no effect")
+    complement: bool = flag("--complement", help="keep all but what is listed")
+    only_delimited: bool = flag("-s", "--only-delimited", help="drop lines that have no delimiter")
+    joiner: bytes | None = option("--output-delimiter", metavar="STRING", help="put STRING between the parts")
+    files: list[str] = operands("FILE")
+
+
+def _ranges(options: Options) -> Ranges:
+    lists = options.positions + options.fields
+    if len(lists) != 1:
+        many = "only one list may be specified"
+        raise UsageError(many if lists else "you must specify a list of bytes, characters, or fields")
+    if options.delimiter and len(options.delimiter) > 1:
+        raise UsageError("the delimiter must be a single character")
+    if options.positions and options.delimiter is not None:
+        raise UsageError("an input delimiter may be specified only when operating on fields")
+    if options.positions and options.only_delimited:
+        raise UsageError("suppressing non-delimited lines makes sense\n\tonly when operating on fields")
+    ranges = parse_ranges(lists[0], bool(options.fields))
+    if options.complement:
+        bounds = [0, *(bound for pair in ranges for bound in pair), UNBOUNDED]
+        return [(start, stop) for start, stop in zip(bounds[::2], bounds[1::2], strict=True) if start < stop]
+    return ranges
+
+
+def _cut_bytes(lines: list[bytes], ranges: Ranges, joiner: bytes) -> list[bytes]:
+    if len(ranges) == 1:
+        return list(map(itemgetter(slice(*ranges[0])), lines))
+    return [joiner.join([line[start:stop] for start, stop in ranges if start < len(line)]) for line in lines]
+
+
+def _cut_fields(lines: list[bytes], ranges: Ranges, delimiter: bytes, joiner: bytes, strict: bool) -> list[bytes]:
+    start, last = ranges[-1] if ranges else (0, 1)
+    if strict:
+        lines = [line for line in lines if delimiter in line]
+    try:  # the usual case, in which every line has the fields
+        if len(ranges) == 1 and (last - start == 1 or (last == UNBOUNDED and joiner == delimiter)):
+            splits = start if last == UNBOUNDED else last
+            return [line.split(delimiter, splits)[start] for line in lines]
+        if ranges and last < 256:
+            pick = itemgetter(*(index for pair in ranges for index in range(*pair)))
+            return [joiner.join(pick(line.split(delimiter, last))) for line in lines]
+    except IndexError:
+        pass
+    return [
+        joiner.join([field for start, stop in ranges for field in row[start:stop]]) if len(row) > 1 else row[0]
+        for row in (line.split(delimiter, last) for line in lines)
+    ]
+
+
+@command("cut", notes="A LIST has numbers and ranges (N, N-, N-M, -M) with commas between them. They count from 1.")
+async def cut(ctx: Context, options: Options) -> None:
+    ranges, end = _ranges(options), options.end
+    delimiter = b"\t" if options.delimiter is None else options.delimiter or b"\0"
+    joiner = delimiter * len(options.fields) if options.joiner is None else options.joiner or b"\0"
+    async for source in ctx.inputs(options.files):
+        if options.fields and delimiter == end:  # the whole file is one record
+            if fields := await source.read_lines(end):
+                await ctx.stdout.write(joiner.join([field for pair in ranges for field in fields[slice(*pair)]]) + end)
+            continue
+        async for lines in source.line_lists(end):
+            if len(joiner) > 16:
+                ctx.budget.reserve(len(joiner) * sum(map(len, lines)))
+            if options.fields:
+                await ctx.stdout.write_lines(_cut_fields(lines, ranges, delimiter, joiner, options.only_delimited), end)
+            else:
+                await ctx.stdout.write_lines(_cut_bytes(lines, ranges, joiner), end)

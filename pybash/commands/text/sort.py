@@ -1,0 +1,179 @@
+"""sort: put lines in order."""
+
+import os
+from collections.abc import Callable
+from functools import cmp_to_key
+from itertools import compress
+from operator import ne
+from typing import Any
+
+from pybash.commands import CommandError, Context, command, either, flag, operands, option, refused
+from pybash.commands.arguments import choose
+from pybash.commands.text.options import LineOptions, listed_files
+from pybash.commands.text.sort_keys import Key, check_compatible, column, parse_key
+from pybash.kernel.budget import OBJECT_SIZE
+from pybash.syntax.quoting import quote_name
+from pybash.text import decode, encode
+
+_RUN = 1 << 16  # how many lines are handled between two pauses
+_WORDS = {"general-numeric": "g", "human-numeric": "h", "month": "M", "numeric": "n", "random": "R", "version": "V"}
+_descending = cmp_to_key(lambda left, right: (left < right) - (left > right))  # type: ignore[operator]
+
+
+def _ordering(word: str) -> str:
+    return _WORDS[choose(word, list(_WORDS), "--sort")]
+
+
+def _separator(text: str) -> bytes:
+    if text != "\\0" and len(encode(text)) != 1:
+        raise ValueError(f"multi-character tab ‘{text}’" if text else "empty tab")
+    return b"\0" if text == "\\0" else encode(text)
+
+
+class Options(LineOptions):
+    letters: list[str] = either(
+        flag("-b", "--ignore-leading-blanks", value="be", help="skip blanks at the start of a key"),
+        flag("-d", "--dictionary-order", value="d", help="compare only letters, digits and blanks"),
+        flag("-f", "--ignore-case", value="f", help="treat lower case as upper case"),
+        flag("-g", "--general-numeric-sort", value="g", help="compare floating-point numbers"),
+        flag("-h", "--human-numeric-sort", value="h", help="compare sizes such as 2K and 1G"),
+        flag("-i", "--ignore-nonprinting", value="i", help="compare only printable characters"),
+        flag("-M", "--month-sort", value="M", help="compare month names"),
+        flag("-n", "--numeric-sort", value="n", help="compare decimal numbers"),
+        flag("-R", "--random-sort", value="R", help="shuffle, keeping equal keys together"),
+        flag("-r", "--reverse", value="r", help="reverse the order"),
+        flag("-V", "--version-sort", value="V", help="compare version numbers"),
+        option("--sort", metavar="WORD", parse=_ordering, help="compare by " + ", ".join(_WORDS)),
+    )
+    check: str | None = either(
+        flag("-c", value="diagnose-first", help="only check the order, and report the first line out of it"),
+        flag("-C", value="quiet", help="only check the order, silently"),
+        option("--check", metavar="HOW", choices=("quiet", "silent", "diagnose-first"), implied="d", help="-c or -C"),
+    )
+    keys: list[Key] = option("-k", "--key", metavar="F[.C][OPTS][,F[.C][OPTS]]", parse=parse_key, help="sort by a key")
+    merge: bool = flag("-m", "--merge", help="merge files that are sorted already")
+    output: str | None = option("-o", "--output", metavar="FILE", help="write to FILE, which may be an input")
+    stable: bool = flag("-s", "--stable", help="keep lines with equal keys in their order")
+    separator: bytes | None = option("-t", "--field-separator", metavar="SEP", parse=_separator, help="split at SEP")
+    unique: bool = flag("-u", "--unique", help="keep only the first of lines with equal keys")
+    listing: str | None = option("--files0-from", metavar="FILE", help="take NUL-terminated names from FILE")
+    random_source: str | None = option("--random-source", metavar="FILE", help="seed -R from FILE")
+    tuning: str = either(
+        option("-S", "--buffer-size", metavar="SIZE", help="has no effect"),
+        option("-T", "--temporary-directory", metavar="DIR", help="has no effect"),
+        option("--parallel", metavar="N", help="has no effect"),
+        option("--batch-size", metavar="N", help="has no effect"),
+        option("--compress-program", metavar="PROG", help="has no effect"),
+    )
+    debug: None = refused("--debug")
+    files: list[str] = operands("FILE")
+
+
+class Sorter:
+    def __init__(self, ctx: Context, options: Options, salt: bytes) -> None:
+        self.ctx, self.options, self.salt = ctx, options, salt
+        letters = "".join(options.letters)
+        self.keys = [key if key.letters else key._replace(letters=letters) for key in options.keys or [Key()]]
+        try:
+            for key in self.keys:
+                check_compatible(key)
+        except ValueError as error:
+            raise CommandError(str(error)) from None
+        whole_line = Key("r" * ("r" in letters))
+        if self.keys != [whole_line] and not (options.stable or options.unique):
+            self.keys.append(whole_line)
+
+    async def _column(self, lines: list[bytes], key: Key) -> list[Any]:
+        if key in (Key(), Key("r")):
+            return lines
+        values: list[Any] = []
+        for start in range(0, len(lines), _RUN // 4):
+            self.ctx.budget.reserve(len(values) * OBJECT_SIZE)
+            values += column(lines[start : start + _RUN // 4], key, self.options.separator, self.options.end, self.salt)
+            await self.ctx.budget.pause()
+        return values
+
+    async def _sort_in_runs(self, items: list[Any], key: Callable[[Any], Any] | None, reverse: bool) -> None:
+        """Python's sort merges the runs that it finds, so no single call here takes long."""
+        size = _RUN
+        while size * 2 < len(items):
+            for start in range(0, len(items), size):
+                items[start : start + size] = sorted(items[start : start + size], key=key, reverse=reverse)
+                await self.ctx.budget.pause()
+            size *= 8
+        items.sort(key=key, reverse=reverse)
+
+    async def sort(self, lines: list[bytes]) -> list[bytes]:
+        """One stable pass for each key, from the least significant."""
+        for key in reversed(self.keys):
+            values = await self._column(lines, key)
+            if values is lines:
+                await self._sort_in_runs(lines, None, "r" in key.letters)
+            else:
+                order = list(range(len(lines)))
+                await self._sort_in_runs(order, values.__getitem__, "r" in key.letters)
+                lines = [lines[index] for index in order]
+        return lines
+
+    async def ranks(self, lines: list[bytes], directed: bool = True) -> list[Any]:
+        """For each line, one value that compares as the line does."""
+        columns = []
+        for key in self.keys:
+            values = await self._column(lines, key)
+            columns.append(list(map(_descending, values)) if directed and "r" in key.letters else values)
+        return columns[0] if len(columns) == 1 else list(zip(*columns, strict=True))
+
+    async def merge(self, files: list[list[bytes]]) -> list[bytes]:
+        from heapq import merge
+
+        ranked = [zip(await self.ranks(lines), lines, strict=True) for lines in files]
+        merged = []
+        for _, line in merge(*ranked, key=lambda pair: pair[0]):
+            merged.append(line)
+            if not len(merged) % _RUN:
+                await self.ctx.budget.pause()
+        return merged
+
+    async def check(self, name: str, lines: list[bytes]) -> int:
+        ranks = await self.ranks(lines)
+        for number in range(1, len(lines)):
+            if ranks[number] < ranks[number - 1] or (self.options.unique and ranks[number] == ranks[number - 1]):
+                if self.options.check == "diagnose-first":
+                    await self.ctx.warn(f"{name}:{number + 1}: disorder: {decode(lines[number])}")
+                return 1
+            if not number % _RUN:
+                await self.ctx.budget.pause()
+        return 0
+
+
+@command("sort", failure=2)
+async def sort(ctx: Context, options: Options) -> int:
+    paths = await listed_files(ctx, options.listing, options.files) or ["-"]
+    if options.check and len(paths) > 1:
+        raise CommandError(f"extra operand {quote_name(paths[1], True)} not allowed with -c")
+    if options.check and options.output:
+        raise CommandError("options '-co' are incompatible")
+    salt = await (await ctx.open(options.random_source)).read(16) if options.random_source else os.urandom(16)
+    sorter, files = Sorter(ctx, options, salt), []
+    async for source in ctx.inputs(paths, "cannot read: {name}: {reason}", "read failed: {name}: {reason}"):
+        files.append(await source.read_lines(options.end))
+    if ctx.status:
+        return ctx.status
+    if options.check:
+        return await sorter.check(paths[0], files[0])
+    if options.merge:
+        lines = await sorter.merge(files)
+    else:
+        lines = files[0] if len(files) == 1 else [line for lines in files for line in lines]
+        if options.unique and sorter.keys in ([Key()], [Key("r")]):
+            lines, options.unique = list(dict.fromkeys(lines)), False
+        lines = await sorter.sort(lines)
+    if options.unique:
+        ranks = await sorter.ranks(lines, directed=False)
+        lines = list(compress(lines, map(ne, ranks, [None, *ranks])))
+    try:
+        output = ctx.stdout if options.output is None else await ctx.create(options.output)
+    except OSError as error:
+        raise CommandError(f"open failed: {quote_name(error.filename)}: {error.strerror}") from None
+    await output.write_lines(lines, options.end)
+    return 0
