@@ -31,17 +31,17 @@ class Budget:
         # Each shell command takes one from `fuel` and calls `refuel` below zero, which keeps the common case short.
         self.fuel = min(_FUEL, limits.commands)
         self._commands = limits.commands - self.fuel
+        self.watchers: set[object] = set()  # while there are any, every command calls `refuel`
         self.rounds = chain(repeat(None, limits.loop_iterations), _exceeded("loop_iterations"))
         self.held = 0
         self.gauges: dict[object, Callable[[], int]] = {}  # who has memory that is not `held`, and how to measure it
         self._estimate = 0
 
-    def refuel(self, single_step: bool = False) -> None:
-        """Charge one command. With `single_step`, the next one comes here too."""
+    def refuel(self) -> None:
         self.drain()
         if self._commands < 0:
             raise LimitExceeded("commands")
-        if not single_step:
+        if not self.watchers:
             self.fuel = min(_FUEL, self._commands)
             self._commands -= self.fuel
 

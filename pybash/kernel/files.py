@@ -18,6 +18,7 @@ class OpenFile:
 
     references = 1
     is_terminal = False
+    congested = False
 
     def retain(self) -> "OpenFile":
         self.references += 1
@@ -35,8 +36,18 @@ class OpenFile:
         """Up to `size` bytes, as soon as there are any, and none past the first `stop` byte. Empty at the end."""
         raise os_error(errno.EBADF)
 
-    async def write(self, data: bytes) -> None:
+    def put(self, data: bytes) -> None:
+        """Write without waiting. If that leaves the file `congested`, the writer should soon `drain` it."""
         raise os_error(errno.EBADF)
+
+    async def drain(self) -> None:
+        """Wait until there is room, or no reader."""
+
+    async def write(self, data: bytes) -> None:
+        self.put(data)
+        if self.congested:
+            await self.drain()
+            self.put(b"")  # fails if the reader left instead
 
     def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
         raise os_error(errno.ESPIPE)
@@ -76,7 +87,7 @@ class RegularFile(OpenFile):
         self.offset += len(data)
         return data
 
-    async def write(self, data: bytes) -> None:
+    def put(self, data: bytes) -> None:
         if not self.access & WRITE:
             raise os_error(errno.EBADF)
         self.offset = self.fs.write_at(self.ino, None if self.append else self.offset, data)
@@ -127,7 +138,7 @@ class Device(OpenFile):
         data = os.urandom(size) if self.name.endswith("random") else bytes(size)
         return data[: data.find(stop) + 1 or size] if stop else data
 
-    async def write(self, data: bytes) -> None:
+    def put(self, data: bytes) -> None:
         if self.name == "full" and data:
             raise os_error(errno.ENOSPC)
 
@@ -145,7 +156,7 @@ class Outlet(OpenFile):
         self.budget = budget
         self.deliver = deliver
 
-    async def write(self, data: bytes) -> None:
+    def put(self, data: bytes) -> None:
         room = self.budget.output = self.budget.output - len(data)
         if room < 0:
             self.deliver(data[:room])

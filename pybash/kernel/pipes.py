@@ -70,23 +70,25 @@ class PipeEnd(OpenFile):
             pipe.changed.wake()
         return data
 
-    async def write(self, data: bytes) -> None:
-        """The pipe takes all of `data`, which exists already, and then holds the writer back until there is room."""
+    def put(self, data: bytes) -> None:
+        """The pipe takes all of `data`, which exists already. The bound comes from holding the writer back."""
         if not self.access & WRITE:
             raise os_error(errno.EBADF)
-        if not data:
-            return
         pipe = self.pipe
-        if not pipe.readers:
+        if not pipe.readers and (data or self.congested):
             raise BrokenPipe
-        pipe.chunks.append(data)
-        pipe.size += len(data)
-        if pipe.changed:
-            pipe.changed.wake()
-        while pipe.size > CAPACITY:
-            if not pipe.readers:
-                raise BrokenPipe
+        if data:
+            pipe.chunks.append(data)
+            pipe.size += len(data)
+            if pipe.changed:
+                pipe.changed.wake()
+        self.congested = pipe.size > CAPACITY
+
+    async def drain(self) -> None:
+        pipe = self.pipe
+        while pipe.size > CAPACITY and pipe.readers:
             await pipe.changed
+        self.congested = pipe.size > CAPACITY
 
 
 def open_pipe() -> tuple[OpenFile, OpenFile]:
@@ -119,7 +121,7 @@ class Collector(OpenFile):
     def dispose(self) -> None:
         self.closed.wake()
 
-    async def write(self, data: bytes) -> None:
+    def put(self, data: bytes) -> None:
         self.budget.hold(len(data))
         self.data += data
 

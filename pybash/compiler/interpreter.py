@@ -1,0 +1,154 @@
+"""The complete shell: the runtime's state, with the compiler behind it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
+from time import monotonic
+
+from pybash.compiler.commands import CommandEmitter
+from pybash.compiler.unit import Unit
+from pybash.compiler.words import BracedWord, compiled_subscript
+from pybash.kernel.files import Text
+from pybash.kernel.process import Process
+from pybash.kernel.waiting import on_new_stack
+from pybash.limits import LimitExceeded
+from pybash.runtime.arithmetic import arithmetic_failure, decimal
+from pybash.runtime.control import Exit, Failure
+from pybash.runtime.options import SET_OPTIONS, SHOPT_OPTIONS
+from pybash.runtime.shell import Builtin, Element, Function, Shell, Subscript
+from pybash.runtime.specials import initial_variables
+from pybash.syntax import nodes
+from pybash.syntax.arithmetic import ExpressionError, parse_expression
+from pybash.syntax.parser import Parser, parse
+from pybash.syntax.scanner import ParseError
+from pybash.text import decode, encode
+
+LONGEST_CACHED = 2000
+
+
+class Interpreter(Shell):
+    extra_arguments: Sequence[str] = ()  # for the first simple command that is parsed
+
+    def __init__(self, process: Process, env: Mapping[str, str], builtins: Mapping[str, Builtin | None]) -> None:
+        super().__init__(
+            process, initial_variables(env, process.fs.cwd, process.parent and process.parent.pid), builtins
+        )
+        self.started = monotonic()
+        for name, value in env.items():
+            if name.startswith("BASH_FUNC_"):
+                self._import_function(name.removeprefix("BASH_FUNC_").removesuffix("%%"), value)
+            elif name in ("SHELLOPTS", "BASHOPTS"):
+                for option in set(value.split(":")).intersection(SET_OPTIONS + SHOPT_OPTIONS):
+                    self.set_option(option, True)
+
+    def _import_function(self, name: str, text: str) -> None:
+        try:
+            commands = parse(f"{name} {text}")
+        except ParseError:
+            commands = ()
+        match commands:
+            case [nodes.FunctionDefinition(defined, body, line)] if defined == name:
+                code = Unit(CommandEmitter, True, CommandEmitter.body, (body,))
+                self.functions = {**self.functions, name: Function(name, body, code, line, "environment", "x")}
+            case _:
+                self.warn(f"error importing function definition for `{name}'")
+
+    async def run_source(self, text: str, line: int = 1, origin: str = "", stdin: Text | None = None) -> bool:
+        """With `stdin`, which holds the same text, commands can read the lines that follow them."""
+        limits = self.budget.limits
+        if len(text) > limits.script_size:
+            raise LimitExceeded("script_size")
+        parser = Parser(text.replace("\0", ""), line)
+        parser.room = limits.nesting
+        if self.extra_arguments:
+            parser.extra_arguments, self.extra_arguments = self.extra_arguments, ()
+        ran = False
+        while True:
+            start = parser.pos
+            parser.extglob = "extglob" in self.options
+            parser.aliases = self.aliases if "expand_aliases" in self.options else {}
+            try:
+                body = parser.next_line()
+            except ParseError as error:
+                self._report(error, origin)
+                return False
+            if parser.warnings or "verbose" in self.options or "history" in self.options:
+                self._note_input(parser, start, origin)
+            if body is None:
+                self.status = self.status if ran else 0
+                return True
+            ran = True
+            if "noexec" in self.options:
+                continue
+            if stdin is not None:
+                stdin.offset = offset = len(stdin.data) - len(encode(parser.text[parser.pos :]))
+            try:
+                await Unit(CommandEmitter, False, CommandEmitter.body, body).call(self)
+            except Failure:
+                if "errexit" in self.options or "posix" in self.options or (self.subshell_depth and origin == "eval"):
+                    raise Exit from None
+            if stdin is not None:
+                parser.pos += len(decode(stdin.data[offset : stdin.offset]))
+            if "onecmd" in self.options and not origin:
+                raise Exit
+
+    def _report(self, error: ParseError, origin: str) -> None:
+        place = f"{self.source}: {origin}" if origin not in ("", "source") else self.source
+        self.tell("".join(f"{place}: line {error.line}: {message}\n" for message in error.messages))
+        self.status = 2
+
+    def _note_input(self, parser: Parser, start: int, origin: str) -> None:
+        for line, warning in parser.warnings:
+            self.tell(f"{self.source}: line {line}: warning: {warning}\n")
+        parser.warnings = ()
+        text = parser.text[start : parser.pos]
+        if "verbose" in self.options and text:
+            self.tell(text.removesuffix("\n") + "\n")
+        if "history" in self.options and origin in ("", "-c") and text.strip():
+            self.history = (*self.history[-499:], text.strip("\n"))
+
+    async def arithmetic(self, text: str) -> int:
+        if (number := decimal(text or "0")) is not None:
+            return number
+        self.arithmetic_depth += 1
+        try:
+            if self.arithmetic_depth > 1024:
+                raise ExpressionError("expression recursion level exceeded", text, 0)
+            run = _cached(_arithmetic, text).call(self)
+            value: int = await (run if self.arithmetic_depth % 16 else on_new_stack(run))
+        except ExpressionError as error:
+            raise arithmetic_failure(self, error) from None
+        finally:
+            self.arithmetic_depth -= 1
+        return value
+
+    def subscript(self, text: str) -> Subscript:
+        return compiled_subscript(CommandEmitter, text)
+
+    async def expand_quoted(self, text: str) -> str:
+        expanded: str = await _cached(_document, text).call(self)
+        return expanded
+
+    async def expand_word(self, text: str) -> list[str]:
+        return await BracedWord(CommandEmitter, text).expand(self)
+
+    async def expand_elements(self, text: str) -> list[Element]:
+        unit = Unit(CommandEmitter, False, lambda emitter: emitter.arguments(Parser(text).elements(), elements=True))
+        elements: list[Element] = await unit.call(self)
+        return elements
+
+
+def _arithmetic(text: str) -> Unit:
+    return Unit(CommandEmitter, True, CommandEmitter.expression, parse_expression(text), text)
+
+
+def _document(text: str) -> Unit:
+    return Unit(CommandEmitter, False, CommandEmitter.document, text)
+
+
+@lru_cache(maxsize=1024)
+def _remembered(build: Callable[[str], Unit], text: str) -> Unit:
+    return build(text)
+
+
+def _cached(build: Callable[[str], Unit], text: str) -> Unit:
+    return _remembered(build, text) if len(text) <= LONGEST_CACHED else build(text)

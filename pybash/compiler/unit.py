@@ -1,0 +1,92 @@
+"""A piece of a script that becomes one Python function, when it first runs."""
+
+import operator
+from collections.abc import Callable, Coroutine
+from typing import Any, TypeVar
+
+from pybash.compiler.codegen import Source
+from pybash.kernel.waiting import on_new_stack
+from pybash.limits import LimitExceeded
+from pybash.pattern.glob import escape_glob
+from pybash.runtime import (
+    arithmetic,
+    assignment,
+    conditions,
+    control,
+    execution,
+    fields,
+    jobs,
+    keywords,
+    lookup,
+    operators,
+    redirection,
+    subshells,
+    tracing,
+    traps,
+)
+from pybash.runtime.shell import Shell
+from pybash.syntax.scanner import ParseError
+
+_RUNTIME = [arithmetic, assignment, conditions, execution, fields, jobs, keywords, lookup, operators, redirection]
+HELPERS: dict[str, Any] = {
+    name: value
+    for module in (*_RUNTIME, control, subshells, tracing, traps)
+    for name, value in vars(module).items()
+    if not name.startswith("_") and not isinstance(value, int | str)
+} | {"escape_glob": escape_glob, "on_new_stack": on_new_stack, "setitem": operator.setitem}
+"""What generated code can call: the public names of the runtime."""
+
+
+class Emitter(Source):
+    """In the generated function, `sh` is the shell, `S` its plain variables and `B` the budget.
+
+    `hot` code is likely to run many times, so it is worth the longer compilation of fast paths written in place.
+    """
+
+    tested = False
+    loops = 0
+    nesting = 0  # of expressions: Python's parser takes only so many
+
+    def __init__(self, hot: bool) -> None:
+        super().__init__()
+        self.hot = hot
+        self.lines += [" async def unit(sh):", "  S = sh.plain; B = sh.budget"]
+        self.indent = "  "
+
+    def finish(self, result: str | None) -> Callable[[Shell], Coroutine[Any, Any, Any]]:
+        self.lines += [f"  return {result}", " return unit"]
+        function: Callable[[Shell], Coroutine[Any, Any, Any]] = self.run(HELPERS)
+        return function
+
+    def unit(self: "EmitterType", emit: Callable[..., str | None], *arguments: Any) -> "Unit":
+        """`emit(emitter, *arguments)` writes the statements, and returns an expression for the result if there is one."""
+        return Unit(type(self), self.hot, emit, *arguments)
+
+    def separately(self, emit: Callable[..., str | None], *arguments: Any) -> str:
+        """An expression that runs something nested too deeply for this function."""
+        return f"(await on_new_stack({self.constant(self.unit(emit, *arguments))}.call(sh)))"
+
+
+EmitterType = TypeVar("EmitterType", bound=Emitter)
+
+
+class Unit:
+    __slots__ = ("_recipe", "call")
+
+    def __init__(self, emitter: type[Emitter], hot: bool, emit: Callable[..., str | None], *arguments: Any) -> None:
+        self._recipe = emitter, hot, emit, arguments
+        self.call: Callable[[Shell], Coroutine[Any, Any, Any]] = self._compile_and_call
+
+    def _compile_and_call(self, sh: Shell) -> Coroutine[Any, Any, Any]:
+        if self.call == self._compile_and_call:
+            emitter_type, hot, emit, arguments = self._recipe
+            emitter = emitter_type(hot)
+            try:
+                self.call = emitter.finish(emit(emitter, *arguments))
+            except ParseError as error:  # in a here-document or a subscript, which bash parses this late too
+                raise sh.failure(error.messages[0]) from None
+            except SyntaxError as error:
+                if "too many" not in error.msg:
+                    raise
+                raise LimitExceeded("nesting") from None
+        return self.call(sh)

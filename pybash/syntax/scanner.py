@@ -1,0 +1,82 @@
+"""A position in a script, and the errors that can be found there."""
+
+import re
+from collections.abc import Mapping
+
+from pybash.limits import LimitExceeded
+
+NAME = r"[A-Za-z_][A-Za-z0-9_]*"
+WORD_END = r"(?![^ \t\n;&|()<>])"
+_BLANKS = re.compile(r"(?:[ \t]+|\\\n)*(?:#[^\n]*)?")
+_TOKEN = re.compile(r";;&|<<[<-]|&>>|&&|\|[|&]|;[;&]|<[<>&]|>[>|&]|&>|[;&|()<>\n]|[^ \t\n;&|()<>]+|")
+
+
+def is_name(text: str) -> bool:
+    return text.isidentifier() and text.isascii()
+
+
+class ParseError(Exception):
+    """`messages` are the lines that bash prints. With `incomplete`, more input could mend it."""
+
+    def __init__(self, line: int, *messages: str, incomplete: bool = False) -> None:
+        super().__init__(f"line {line}: {messages[0]}")
+        self.line = line
+        self.messages = messages
+        self.incomplete = incomplete
+
+
+class Scanner:
+    """`extglob` and `aliases` may be changed between commands, as a script changes them."""
+
+    extglob = False
+    aliases: Mapping[str, str] = {}
+    room = 200  # how much deeper constructs may nest
+
+    def __init__(self, text: str, line: int = 1) -> None:
+        self.text = text
+        self.pos = 0
+        self._counted = 0
+        self._line = line
+
+    def line(self, pos: int | None = None) -> int:
+        pos = self.pos if pos is None else pos
+        if pos >= self._counted:
+            self._line += self.text.count("\n", self._counted, pos)
+        else:
+            self._line -= self.text.count("\n", pos, self._counted)
+        self._counted = pos
+        return self._line
+
+    def peek(self) -> str:
+        """Skip blanks and a comment, and show the next operator or the start of the next word. "" is the end."""
+        self.pos = _BLANKS.match(self.text, self.pos).end()  # type: ignore[union-attr]
+        return _TOKEN.match(self.text, self.pos)[0]  # type: ignore[index]
+
+    def accept(self, token: str) -> bool:
+        if self.peek() != token:
+            return False
+        self.pos += len(token)
+        return True
+
+    def expect(self, token: str) -> None:
+        if not self.accept(token):
+            raise self.unexpected()
+
+    def descend(self) -> None:
+        self.room -= 1
+        if self.room < 0:
+            raise LimitExceeded("nesting")
+
+    def unexpected(self, at_end: str = "") -> ParseError:
+        """The error for the next token. `at_end` names the token to blame at the end of the input."""
+        token = self.peek() or at_end
+        hint = ["the script has Windows line ends: remove the carriage returns (\\r)"] * ("\r\n" in self.text)
+        if not token:
+            line = self.line() + (not self.text.endswith("\n"))
+            return ParseError(line, "syntax error: unexpected end of file", *hint, incomplete=True)
+        source = self.text[self.text.rfind("\n", 0, self.pos) + 1 :].partition("\n")[0]
+        shown = "newline" if token == "\n" else token.replace("\r", "\\r")
+        return ParseError(self.line(), f"syntax error near unexpected token `{shown}'", f"`{source}'", *hint)
+
+    def unclosed(self, closer: str, start: int) -> ParseError:
+        return ParseError(self.line(start), f"unexpected EOF while looking for matching `{closer}'", incomplete=True)

@@ -1,0 +1,179 @@
+"""Parsing simple commands: assignments, words, redirections, here-documents and aliases."""
+
+import re
+from collections.abc import Sequence
+
+from pybash.syntax.nodes import Assignment, HereDocument, Literal, Parts, Quoted, Redirect, Simple, Word
+from pybash.syntax.quoting import single_quote
+from pybash.syntax.scanner import NAME, WORD_END
+from pybash.syntax.words import WordParser
+
+DECLARATIONS = frozenset(["alias", "declare", "export", "local", "readonly", "typeset"])
+_ASSIGNMENT = re.compile(rf"{NAME}(?=\[|\+?=)")
+_REDIRECT = re.compile(rf"(?:([0-9]{{1,9}})|\{{({NAME}(?:\[[^]\s]+\])?)\}})?(<<[<-]?|<[&>]|>[>|&]|[<>](?!\())|(&>>?)")
+_BARE_WORD = re.compile(rf"""[^ \t\n;&|()<>\\$`'"]++{WORD_END}""")
+_ORDINARY = re.compile(r"""[ \t]*+([^ \t\n;&|()<>\\$`'"#=]++)(?![(<>\\$`'"#=])""")
+_QUOTING = re.compile(r"""\\(.)|\$?'([^']*)'|\$?"((?:[^"\\]|\\.)*)\"""", re.DOTALL)
+
+
+class SimpleParser(WordParser):
+    documents: tuple[HereDocument, ...] = ()  # those that wait for the end of the line
+    warnings: tuple[tuple[int, str], ...] = ()
+    in_substitution = False
+    extra_arguments: Sequence[str] = ()  # added, unparsed, to the first command that has a name
+    _expanding: tuple[tuple[str, int], ...] = ()  # aliases, and how far from the script's end their text stops
+    _alias_chain = -1  # the same distance, for an alias that ends in a blank
+
+    def simple(self) -> Simple:
+        start, line = self.pos, 0
+        assignments: list[Assignment] = []
+        words: list[Word | Assignment] = []
+        redirects: list[Redirect] = []
+        while True:
+            if words and not self.aliases and (ordinary := _ORDINARY.match(self.text, self.pos)):
+                words.append(Word(ordinary[1], (Literal(ordinary[1]),), ordinary.start(1)))
+                self.pos = ordinary.end()
+                continue
+            if self.peek() in ("", "\n", ";", "|", "&&", "||", ")"):
+                break
+            if redirect := self.redirect():
+                redirects.append(redirect)
+            elif self.aliases and self.expand_alias(command_position=not words):
+                continue
+            elif not words and (assignment := self.assignment()):
+                assignments.append(assignment)
+            elif word := self._argument(words[0].text if words else ""):
+                words.append(word)
+            else:
+                break
+            line = line or self.line()
+        if self.extra_arguments and words and not self.in_substitution and not self.text.startswith("(", self.pos):
+            words += [Word(single_quote(text), (Quoted(text),)) for text in self.extra_arguments]
+            self.extra_arguments = ()
+        return Simple(tuple(assignments), tuple(words), tuple(redirects), line or self.line(), start)
+
+    def _argument(self, command: str) -> Word | Assignment | None:
+        start = self.pos
+        if command in DECLARATIONS or command in ("eval", "let"):
+            assignment = self.assignment(blanks_in_subscript=False)
+            if assignment and command in DECLARATIONS:
+                return assignment
+            if assignment and assignment.elements is not None:
+                return Word(assignment.text, self._as_word(assignment.text), start)
+            self.pos = start
+        return self.word()
+
+    def _as_word(self, text: str) -> Parts:
+        return (Quoted(""), *type(self)(text).parts(""))
+
+    def assignment(self, blanks_in_subscript: bool = True, element: bool = False) -> Assignment | None:
+        """`name=value` if that comes next, or in an array's `element` `[subscript]=value`."""
+        start, name, subscript = self.pos, "", None
+        if not element:
+            found = _ASSIGNMENT.match(self.text, start)
+            if found is None:
+                return None
+            name, self.pos = found[0], found.end()
+        if self.text.startswith("[", self.pos) and (blanks_in_subscript or "]" in self.text[self.pos :][:4096]):
+            subscript = self.subscript()
+        append = self.text.startswith("+=", self.pos)
+        if not (name or subscript is not None) or not (append or self.text.startswith("=", self.pos)):
+            self.pos = start
+            return None
+        self.pos += 1 + append
+        elements = self.elements() if name and self.text.startswith("(", self.pos) else None
+        value_start = self.pos
+        value = self.word_parts()
+        if elements is not None and value:  # `a=(1)x` is a string after all
+            value = self._as_word(self.text[self.text.index("=(", start) + 1 : value_start]) + value
+            elements = None
+        return Assignment(self.text[start : self.pos], name, subscript, append, value, elements, start)
+
+    def elements(self) -> tuple[Word | Assignment, ...]:
+        """An array's value, from its opening parenthesis."""
+        start = self.pos
+        self.pos += 1
+        elements: list[Word | Assignment] = []
+        while token := self.skip_newlines():
+            if self.accept(")"):
+                return tuple(elements)
+            element = (token[0] == "[" and self.assignment(element=True)) or self.word()
+            if not element:
+                raise self.unexpected()
+            elements.append(element)
+        raise self.unclosed(")", start)
+
+    def redirect(self) -> Redirect | None:
+        found = _REDIRECT.match(self.text, self.pos)
+        if found is None:
+            return None
+        number, variable, operator = found[1], found[2], found[3] or found[4]
+        self.pos = found.end()
+        self.peek()
+        target = self.word()
+        if target is None:
+            raise self.unexpected("newline")
+        document = None
+        if operator in ("<<", "<<-"):
+            delimiter, quotes = _QUOTING.subn(lambda quoted: quoted[quoted.lastindex or 0], target.text)
+            document = HereDocument(delimiter, quotes > 0, operator == "<<-")
+            self.documents += (document,)
+        return Redirect(int(number) if number else variable, operator, target, document)
+
+    def newline(self) -> None:
+        """Pass the line's end, and the here-documents that follow it."""
+        self.pos = min(self.pos + 1, len(self.text))
+        if self.documents:
+            for document in self.documents:
+                self._read_document(document)
+            self.documents = ()
+
+    def skip_newlines(self) -> str:
+        while (token := self.peek()) == "\n":
+            self.newline()
+        return token
+
+    def _read_document(self, document: HereDocument) -> None:
+        text, first_line, lines = self.text, self.line() - 1, []
+        while self.pos < len(text):
+            end = text.find("\n", self.pos) % (len(text) + 1)
+            line = text[self.pos : end]
+            while not document.quoted and (len(line) - len(line.rstrip("\\"))) % 2 and end < len(text):
+                following, end = end + 1, text.find("\n", end + 1) % (len(text) + 1)
+                line = line[:-1] + text[following:end]
+            if document.strip_tabs:
+                line = line.lstrip("\t")
+            self.pos = min(end + 1, len(text))
+            if line == document.delimiter:
+                break
+            if self.in_substitution and line.startswith(document.delimiter + ")"):
+                self.pos = end - len(line) + len(document.delimiter)
+                break
+            lines.append(line + "\n")
+        else:
+            problem = f"here-document at line {first_line} delimited by end-of-file (wanted `{document.delimiter}')"
+            self.warnings += ((self.line(max(self.pos - 1, 0)), problem),)
+        document.text = "".join(lines)
+
+    def expand_alias(self, command_position: bool) -> bool:
+        """If an alias comes next and may be expanded here, put its text in its place."""
+        left = len(self.text) - self.pos
+        chained = left <= self._alias_chain
+        if chained:
+            self._alias_chain = -1
+        found = _BARE_WORD.match(self.text, self.pos)
+        if not (command_position or chained) or found is None or found[0] not in self.aliases:
+            return False
+        self._expanding = tuple((name, end) for name, end in self._expanding if end < left)
+        if any(name == found[0] for name, _ in self._expanding):
+            return False
+        value, rest = self.aliases[found[0]], self.text[found.end() :]
+        self.line()
+        self._line -= value.count("\n")
+        self.text = self.text[: self.pos] + value + rest
+        self._expanding += ((found[0], len(rest)),)
+        if value.endswith((" ", "\t")):
+            self._alias_chain = len(rest)
+        elif chained and value.partition(" ")[0] in self.aliases:
+            self._alias_chain = len(self.text) - self.pos
+        return True
