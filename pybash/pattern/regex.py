@@ -1,0 +1,270 @@
+"""Compiled regular expressions, and the choice of an engine for each search."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Iterator
+from functools import cached_property, lru_cache
+from typing import Any, Literal
+
+from pybash.pattern import tree, watchdog
+from pybash.pattern.cost import Cost
+from pybash.pattern.longest import first_is_longest, takes_the_rest
+from pybash.pattern.matcher import Match, Matcher
+from pybash.pattern.native import source_of
+from pybash.pattern.parser import TOO_BIG, FixedParser, Parser
+from pybash.pattern.posix import PosixParser
+from pybash.pattern.tree import ENDLESS, INVALID, Node, PatternError, flatten, mask_of
+from pybash.text import decode
+
+__all__ = ["Match", "PatternError", "Regex", "Syntax", "compile_regex"]
+
+Syntax = Literal["bre", "ere", "grep", "egrep", "awk", "pcre", "fixed"]
+
+MAX_SIZE = 2_000_000
+# What `re` may be risked on, in the steps of `cost`. Our matcher takes some hundreds for each character, so below
+# these figures it would hardly be quicker in the worst case, and in the usual one it would be far slower.
+_STEPS_PER_CHARACTER = 2000
+_STEPS_PER_SEARCH = 10_000_000
+_LONGEST_WAIT = 200_000_000
+_UNCHECKED_LENGTHS = (0, 16, 32, 48, 64, 96, 128, 192, 256, 512, 1024, 4096, 1 << 14, 1 << 16)
+
+
+class Regex:
+    """Matches are leftmost-longest if `longest`, and otherwise the first in Perl's order.
+
+    `literal` is the pattern's text if it has no operator, and `required` is text that every match contains.
+    """
+
+    def __init__(self, root: Node, parser: Parser, longest: bool) -> None:
+        if root.size > MAX_SIZE:
+            raise PatternError(TOO_BIG)
+        self.root = root
+        self.longest = longest
+        self.groups = parser.count - len(parser.marks)
+        self.groupindex = parser.names
+        self._all_groups, self._referenced, self._marks = parser.count, parser.referenced, parser.marks
+        items = flatten(root)
+        self.literal = root.text if isinstance(root, tree.Text) and not root.fold else None
+        self.required = max((item for item in items if isinstance(item, tree.Text)), key=lambda t: t.most, default=None)
+        self.can_be_empty = not root.least or bool(self._marks)
+        self.is_exact = not self._marks and (not longest or first_is_longest(root, bool(self._referenced)))
+        self._lead = None if self._referenced else _skippable_loop(items[0], root)
+        self._cost = cost = Cost(root, self._lead is not None)
+        # Up to this length, any text goes to `re` unexamined.
+        index = bisect_right(
+            _UNCHECKED_LENGTHS, False, key=lambda n: cost.for_length(n) > _STEPS_PER_CHARACTER * (n + 16)
+        )
+        self.safe_length = _UNCHECKED_LENGTHS[index - 1] if index else -1
+        self._natives: dict[tuple[bool, str], re.Pattern[str]] = {}
+        self._matchers: dict[bool, Matcher] = {}
+
+    # Engines.
+
+    def native(self, wide: bool, use: str = "scan") -> re.Pattern[str]:
+        """The pattern in `re`: for texts up to `safe_length`, ASCII unless `wide`, and POSIX's match if `is_exact`.
+
+        It is made to `scan` a text from its start, or to `match` at one place.
+        """
+        if (pattern := self._natives.get((wide, use))) is None:
+            source = source_of(self.root, wide)
+            if use == "scan" and self._lead:
+                source = f"(?<!{source_of(self._lead, wide)}){source}"
+            elif use == "scan" and self.root.least and isinstance(flatten(self.root)[0], tree.Repeat):
+                source = _unroll_first(self.root, wide) or source
+            pattern = self._natives[wide, use] = re.compile(source, re.DOTALL)
+        return pattern
+
+    def matcher(self, wide: bool) -> Matcher:
+        if wide not in self._matchers:
+            self._matchers[wide] = Matcher(self.root, self._all_groups, self._referenced, wide)
+        return self._matchers[wide]
+
+    @cached_property
+    def _narrow(self) -> re.Pattern[str]:
+        return self.native(False)
+
+    def _is_cheap(self, text: str) -> bool:
+        length = len(text)
+        if length <= self.safe_length:
+            return True
+        watchdog.check(64 * length if self._cost.keeps_frames else 0)
+        allowance = min(_STEPS_PER_SEARCH + _STEPS_PER_CHARACTER * length, _LONGEST_WAIT + 20 * length)
+        return self._cost.is_within(allowance, text)
+
+    def _lacks_required(self, text: str, pos: int) -> bool:
+        return self.required is not None and not self.required.fold and text.find(self.required.text, pos) < 0
+
+    # Searching.
+
+    def test(self, text: str) -> bool:
+        """Whether there is a match. It is quicker than `search`, as any match will do."""
+        if len(text) <= self.safe_length and text.isascii():
+            return self._narrow.search(text) is not None
+        if self._lacks_required(text, 0):
+            return False
+        if self._is_cheap(text):
+            return self.native(not text.isascii()).search(text) is not None
+        return next(self.matcher(not text.isascii()).matches(text, 0, False), None) is not None
+
+    def search(self, text: str, pos: int = 0) -> Match | None:
+        """The leftmost match from `pos` on. For many matches in a long text, `finditer` is much quicker."""
+        if len(text) <= self.safe_length and self.is_exact and not pos and text.isascii():
+            return self._narrow.search(text)  # type: ignore[return-value]
+        if pos > len(text) or self._lacks_required(text, pos):
+            return None
+        if self._is_cheap(text):
+            return self._search_natively(text, pos)
+        return next(self._search_ourselves(text, pos), None)
+
+    def match(self, text: str, pos: int = 0) -> Match | None:
+        wide = not text.isascii()
+        if self._is_cheap(text):
+            return self._correct(self.native(wide, "match").match(text, pos))
+        return self._without_marks(self.matcher(wide).match(text, pos, self.longest))
+
+    def fullmatch(self, text: str) -> Match | None:
+        return self._anchored.search(text)
+
+    @cached_property
+    def _anchored(self) -> "Regex":
+        parser = Parser(False, False)
+        parser.count, parser.referenced, parser.marks = self._all_groups, self._referenced, self._marks
+        return Regex(tree.concat([tree.START, self.root, tree.END]), parser, False)
+
+    def finditer(self, text: str, pos: int = 0) -> Iterator[Match]:
+        """Successive matches. After an empty one, the search goes on from the next character."""
+        if not self._is_cheap(text):
+            return iter(()) if self._lacks_required(text, pos) else self._search_ourselves(text, pos)
+        if self.is_exact and not pos and (self.longest or not self.can_be_empty):
+            return self.native(not text.isascii()).finditer(text)  # type: ignore[return-value]
+        return self._each_natively(text, pos)
+
+    def _each_natively(self, text: str, pos: int) -> Iterator[Match]:
+        while pos <= len(text) and (found := self._search_natively(text, pos)):
+            yield found
+            pos = found.end() + (found.end() == found.start() and (not self._marks or found.end() == pos))
+
+    def _search_natively(self, text: str, pos: int) -> Match | None:
+        wide = not text.isascii()
+        found = self.native(wide, "match").match(text, pos) if pos and self._lead else None
+        return self._correct(found or self.native(wide).search(text, pos))
+
+    def _search_ourselves(self, text: str, pos: int) -> Iterator[Any]:
+        return map(self._without_marks, self.matcher(not text.isascii()).matches(text, pos, self.longest))
+
+    def _correct(self, found: Any) -> Match | None:
+        """Turn what `re` found into the match that is wanted, which starts at the same place."""
+        if found is None or self.is_exact:
+            return found  # type: ignore[no-any-return]
+        text, end = found.string, found.end()
+        if self.longest and end < len(text) and mask_of(text[end]) & self.root.alphabet:
+            watchdog.check()
+            return self.matcher(not text.isascii()).match(text, found.start(), True)
+        return self._without_marks(found)
+
+    def _without_marks(self, found: Any) -> Match | None:
+        r"""Move the start to the last `\K` that was passed."""
+        if found is None or not self._marks:
+            return found  # type: ignore[no-any-return]
+        regs = [span for number, span in enumerate(found.regs) if number not in self._marks]
+        regs[0] = min(found.end(), max(found.start(number) for number in (0, *self._marks))), found.end()
+        return Match(found.string, regs)
+
+    # Editing, by the rule of sed and awk: an empty match does not count right after another match.
+
+    def separate_matches(self, text: str) -> Iterator[Match]:
+        return _separate(self.finditer(text)) if self.can_be_empty else self.finditer(text)
+
+    def replace(self, text: str, replacement: str | Callable[[Match], str]) -> tuple[str, int]:
+        """Replace every match, and count them. A string is inserted as it is."""
+        plain = isinstance(replacement, str)
+        if isinstance(replacement, str) and len(text) * len(replacement) > 1 << 20:
+            watchdog.check(len(replacement) * sum(1 for _ in self.finditer(text)))
+        if self.is_exact and not self.can_be_empty and self._is_cheap(text) and (plain or len(text) < 1024):
+            escaped: Any = replacement.replace("\\", r"\\") if isinstance(replacement, str) else replacement
+            return (self._narrow if text.isascii() else self.native(True)).subn(escaped, text)
+        pieces: list[str] = []
+        end = size = 0
+        for found in self.separate_matches(text):
+            pieces += text[end : found.start()], replacement if isinstance(replacement, str) else replacement(found)
+            end = found.end()
+            size += 64 + len(pieces[-1])
+            if size > 1 << 20 and not len(pieces) % 128:
+                watchdog.check(size)
+        return "".join([*pieces, text[end:]]), len(pieces) // 2
+
+    def split(self, text: str) -> list[str]:
+        """The text between matches that are not empty."""
+        if self.is_exact and not self.can_be_empty and self._is_cheap(text):
+            pieces = (self._narrow if text.isascii() else self.native(True)).split(text)
+            return pieces[:: self.groups + 1] if self.groups else pieces
+        edges = [0, *(edge for found in self.finditer(text) if found[0] for edge in found.span()), len(text)]
+        return [text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
+
+
+def _separate(matches: Iterator[Match]) -> Iterator[Match]:
+    end = -1
+    for found in matches:
+        if found.end() != end:
+            end = found.end()
+            yield found
+
+
+def _skippable_loop(first: Node, root: Node) -> Node | None:
+    """The set of a leading loop, as in `.*x`, if no match need start right after one of its characters.
+
+    Such a match could have started one earlier, unless the previous match ended there. That cannot be if matches end
+    outside the set, or if the loop would have run on to the later match.
+    """
+    if not (isinstance(first, tree.Repeat) and first.is_simple and first.high == ENDLESS and root.least):
+        return None
+    if not first.low and not root.last & first.alphabet:
+        return first.body
+    return first.body if takes_the_rest(first) and not first.lazy and not root.alphabet & INVALID else None
+
+
+def _unroll_first(root: Node, wide: bool) -> str | None:
+    """`xx*` for a leading `x+`: `re` skips quickly to a first character only when it is outside any loop."""
+    first, *rest = root.items if isinstance(root, tree.Concat) else [root]
+    if not (isinstance(first, tree.Repeat) and first.is_simple and first.low):
+        return None
+    loop = tree.Repeat(first.body, first.low - 1, first.high - (first.high != ENDLESS), first.lazy)
+    return source_of(tree.Concat([first.body, loop, *rest]), wide)
+
+
+@lru_cache(maxsize=512)
+def compile_regex(
+    source: str | bytes | tuple[str, ...],
+    syntax: Syntax,
+    *,
+    ignore_case: bool = False,
+    multiline: bool = False,
+    dot_all: bool = False,
+    extended: bool = False,
+    ascii_classes: bool = False,
+    longest: bool | None = None,
+    whole: Literal["word", "line"] | None = None,
+) -> Regex:
+    """Raises `PatternError`. Several sources are alternatives. Whatever the source's type, texts are `str`.
+
+    With `multiline`, `^` and `$` match at each line, and in POSIX's syntaxes `.` and `[^x]` match no newline.
+    `dot_all`, `extended` (spaces and comments are ignored) and `ascii_classes` are for "pcre" alone. `longest` is
+    true by default for all the others. `whole` is what a match has to fill, as in grep's -w and -x.
+    """
+    parser: Parser
+    if syntax == "pcre":
+        from pybash.pattern.perl import PerlParser
+
+        parser = PerlParser(ignore_case, multiline, dot_all, extended, ascii_classes)
+    else:
+        parser = FixedParser(ignore_case, False) if syntax == "fixed" else PosixParser(syntax, ignore_case, multiline)
+    sources = source if isinstance(source, tuple) else (decode(source) if isinstance(source, bytes) else source,)
+    if sum(map(len, sources)) > MAX_SIZE:
+        raise PatternError(TOO_BIG)
+    longest = syntax != "pcre" if longest is None else longest
+    root = tree.choice([parser.parse(text) for text in sources] or [tree.Assertion("(?!)")], reorder=longest)
+    if whole == "word":
+        root = tree.concat([tree.NO_WORD_BEFORE, root, tree.NO_WORD_AFTER])
+    elif whole == "line":
+        root = tree.concat([tree.LINE_START, root, tree.LINE_END] if multiline else [tree.START, root, tree.END])
+    return Regex(root, parser, longest)
