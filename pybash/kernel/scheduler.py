@@ -12,6 +12,7 @@ from pybash.kernel.host import Host
 from pybash.kernel.pipes import Pipe
 from pybash.kernel.process import Process
 from pybash.limits import Abort, LimitExceeded, Limits
+from pybash.pattern import watchdog
 
 Program = Callable[[Process, list[str], dict[str, str]], Awaitable[int]]
 """Runs in a process, with its arguments (the first is its name) and environment, and gives a status."""
@@ -76,6 +77,7 @@ class Kernel:
         budget, ready, timers = self.budget, self.ready, self._timers
         now = monotonic()
         budget.slice_end = now + TIME_SLICE
+        watched = watchdog.BUDGET.set(budget)
         try:
             self.host.deliver()
             if timers:
@@ -106,6 +108,8 @@ class Kernel:
 
             logging.getLogger("pybash").debug("internal error", exc_info=True)
             self.failure = Abort(f"internal error ({type(error).__name__}); please report this script", 125)
+        finally:
+            watchdog.BUDGET.reset(watched)
         return None
 
     def _kill_all(self) -> None:
