@@ -1,3 +1,6 @@
 """Commands that search text."""
 
-COMMANDS: dict[str, str] = {}
+COMMANDS: dict[str, str] = {
+    "grep": "grep egrep fgrep",
+    "rg": "rg",
+}
