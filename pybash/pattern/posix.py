@@ -17,7 +17,7 @@ _NOTHING_TO_REPEAT = "Invalid preceding regular expression"
 
 
 class PosixParser(Parser):
-    """`grep` and `egrep` are `bre` and `ere` as grep reads them: some errors are forgiven."""
+    """`grep` and `egrep` are `bre` and `ere` as grep reads them: some errors are forgiven. `sed` is a stricter `ere`."""
 
     def __init__(self, syntax: str, fold: bool, multiline: bool) -> None:
         super().__init__(fold, multiline)
@@ -57,7 +57,7 @@ class PosixParser(Parser):
             return None
         if self.syntax == "bre" and ((bare and operator == "{") or (stacked and operator in "*{")):
             raise PatternError(_NOTHING_TO_REPEAT)
-        if bare and self.syntax == "ere":
+        if bare and self.syntax in ("ere", "sed"):
             raise PatternError(_NOTHING_TO_REPEAT)
         bounds = None
         if not bare or self.syntax == "egrep":
@@ -91,7 +91,7 @@ class PosixParser(Parser):
         char = self.source[self.at]
         if self.take(self.escape + "("):
             return self.group(self.closer, "Unmatched ( or \\(")
-        if self.basic and self.take(self.closer):
+        if (self.basic or self.syntax == "sed") and self.take(self.closer):
             raise PatternError("Unmatched ) or \\)")
         self.at += 1
         if char == ".":

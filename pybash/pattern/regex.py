@@ -18,7 +18,7 @@ from pybash.text import decode
 
 __all__ = ["Match", "PatternError", "Regex", "Syntax", "compile_regex"]
 
-Syntax = Literal["bre", "ere", "grep", "egrep", "awk", "pcre", "fixed"]
+Syntax = Literal["bre", "ere", "grep", "egrep", "sed", "awk", "pcre", "fixed"]
 
 MAX_SIZE = 2_000_000
 # What `re` may be risked on, in the steps of `cost`. Our matcher takes some hundreds for each character, so below
@@ -192,6 +192,23 @@ class Regex:
             if size > 1 << 20 and not len(pieces) % 128:
                 watchdog.check(size)
         return "".join([*pieces, text[end:]]), len(pieces) // 2
+
+    def replacer(self, replacement: str | Callable[[Match], str]) -> Callable[[str], tuple[str, int]]:
+        """`replace`, with the choices that do not depend on the text already made."""
+        if not self.is_exact or self.can_be_empty or (isinstance(replacement, str) and len(replacement) > 256):
+            return lambda text: self.replace(text, replacement)
+        literal, safe_length = self.literal, min(self.safe_length, 1023)
+        if literal and isinstance(replacement, str):
+            return lambda text: (
+                (text.replace(literal, replacement), text.count(literal))
+                if len(text) < 4096
+                else self.replace(text, replacement)
+            )
+        escaped: Any = replacement.replace("\\", r"\\") if isinstance(replacement, str) else replacement
+        subn = self._narrow.subn
+        return lambda text: (
+            subn(escaped, text) if len(text) <= safe_length and text.isascii() else self.replace(text, replacement)
+        )
 
     def split(self, text: str) -> list[str]:
         """The text between matches that are not empty."""

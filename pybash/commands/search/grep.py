@@ -205,7 +205,8 @@ class Grep(Searcher):
             return shown + "\t" * (options.initial_tab and bool(text) and (bool(shown) or self._name is not None))
 
         match_color, line_color = ("ms", "sl") if selected else ("mc", "cx")
-        rows, parts, done, position = [], [], 0, offset
+        parts: list[str] = []
+        rows, done, position = [], 0, offset
         for found in self.regex.finditer(text) if selected != self.invert else ():
             if found[0]:
                 gap = text[done : found.start()]

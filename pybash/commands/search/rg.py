@@ -91,7 +91,8 @@ def _statistics(totals: list[int], seconds: float) -> str:
     searches, with_match, searched, printed, lines, matches = totals
     return (
         f"\n{matches} matches\n{lines} matched lines\n{with_match} files contained matches\n{searches} files searched\n"
-        f"{printed} bytes printed\n{searched} bytes searched\n{seconds:.6f} seconds spent searching\n{seconds:.6f} seconds\n"
+        f"{printed} bytes printed\n{searched} bytes searched\n"
+        f"{seconds:.6f} seconds spent searching\n{seconds:.6f} seconds\n"
     )
 
 

@@ -44,7 +44,7 @@ def _path_regex(glob: str, fold: bool) -> Regex | None:
     try:
         (pattern,) = GitIgnoreSpec.from_lines(["/" + glob.removeprefix("/")], backend="simple").patterns
         # Without the part that also matches what is below a directory: the walk does not go there.
-        source = re.sub(r"\(\?:\(\?P<ps_d>/\)\|\$\)$", "$", pattern.regex.pattern)  # type: ignore[attr-defined]
+        source = re.sub(r"\(\?:\(\?P<ps_d>/\)\|\$\)$", "$", pattern.regex.pattern)  # type: ignore[union-attr]
         return compile_regex(source, "pcre", ignore_case=fold, dot_all=True)
     except (ValueError, AttributeError, re.error, PatternError):
         return None

@@ -174,7 +174,8 @@ class Printer(Searcher):
     def _rows(self, text: str, number: int, offset: int, selected: bool, mark: str) -> Iterator[str]:
         options = self.options
         spans = list(self.spans(text, number)) if selected != self.invert else []
-        parts, done = [], 0
+        parts: list[str] = []
+        done = 0
         for start, end, found in spans:
             parts += text[done:start], self._shown(found)
             done = end
