@@ -29,7 +29,7 @@ _WORD_END = r"(?![a-z])"
 _MONTH = rf"({'|'.join(_MONTHS)}){_WORD_END}\.?"
 _UNIT = rf"({'|'.join(_UNITS)})s?{_WORD_END}"
 _ORDINAL = "|".join(_ORDINALS)
-_OFFSET = r"[-+]\s*\d+(?::\d+)?"
+_OFFSET = r"[-+]\s*\d+(?:\s*:\s*\d+)?"
 _MERIDIAN = rf"([ap])\.?m{_WORD_END}\.?"
 _NO_TIME = rf"(?![\d:]|\s*(?:[ap]\.?m|(?:{'|'.join(_UNITS)})s?){_WORD_END})"  # after a number that may be a year
 _LATEST = 67767976233532799  # where the year no longer fits a C int
@@ -50,7 +50,7 @@ def _offset(text: str) -> int:
     return -seconds if text[0] == "-" else seconds
 
 
-def full_year(digits: str) -> int:
+def _full_year(digits: str) -> int:
     """Two digits stand for 1969 to 2068."""
     year = int(digits)
     return year if len(digits) != 2 else year + (2000 if year < 69 else 1900)
@@ -91,7 +91,7 @@ class _Phrase:
         self.month, self.day = _MONTHS.get(month) or int(month), int(day)
         if year:
             self.once("year")
-            self.year = full_year(year)
+            self.year = _full_year(year)
 
     def month_first(self, month: str, day: str, year: str | None) -> None:
         self.date(year, month, day)
@@ -145,7 +145,7 @@ class _Phrase:
         seen = self.seen
         if "date" in seen and not seen & {"year", "relative"} and ("time" in seen or len(digits) > 2):
             self.once("year")
-            self.year = full_year(digits)
+            self.year = _full_year(digits)
         elif len(digits) > 4:
             self.date(digits[:-4], digits[-4:-2], digits[-2:])
         elif len(digits) > 2:
@@ -232,8 +232,9 @@ def _read(text: str, phrase: _Phrase) -> int:
     return phrase.moment()
 
 
-def parse_stamp(year: int, digits: str, seconds: str | None, tz: str | None) -> int:
-    """The MMDDhhmm of `touch -t` and of `date`. Raises `ValueError`."""
+def parse_stamp(year_digits: str | None, digits: str, seconds: str | None, tz: str | None) -> int:
+    """The MMDDhhmm of `touch -t` and of `date`, by default in this year. Raises `ValueError`."""
+    year = _full_year(year_digits) if year_digits else local_time(time_ns(), tz).year
     month, day, hour, minute = (int(digits[place : place + 2]) for place in range(0, 8, 2))
     if not _is_date(year, month, day) or hour > 23 or minute > 59 or int(seconds or 0) > 60:
         raise ValueError(digits)

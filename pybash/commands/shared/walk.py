@@ -1,11 +1,12 @@
 """Walking a tree of files, depth first and in the order of names."""
 
 import errno
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from stat import S_IFDIR, S_IFLNK
 from typing import Literal, NamedTuple
 
 from pybash.commands.context import Context
+from pybash.commands.shared.paths import base_name, join
 from pybash.fs import Stat
 from pybash.fs.nodes import TYPE
 from pybash.syntax.quoting import quote_name
@@ -34,21 +35,14 @@ class Messages(NamedTuple):
     cannot_stat: str = "{name}: {reason}"
     cannot_list: str = "{name}: {reason}"
     loop: str = "{name}: recursive directory loop"  # also has {ancestor}
+    flush: Callable[[], Awaitable[None]] | None = None  # writes what the caller has buffered, which comes first
 
-
-def base_name(path: str) -> str:
-    """The last name of a path, whatever slashes follow it."""
-    return path.rstrip("/").rpartition("/")[2] or path[:1]
-
-
-def join(directory: str, name: str) -> str:
-    return directory + name if directory.endswith("/") else f"{directory}/{name}"
-
-
-async def _report(ctx: Context, message: str, path: str, reason: str | None, ancestor: str = "") -> None:
-    if message:
-        names = {"path": path, "name": quote_name(path), "quoted": quote_name(path, always=True)}
-        await ctx.error(message.format(reason=reason, ancestor=ancestor, **names))
+    async def report(self, ctx: Context, message: str, path: str, reason: str | None, ancestor: str = "") -> None:
+        if message:
+            if self.flush:
+                await self.flush()
+            names = {"path": path, "name": quote_name(path), "quoted": quote_name(path, always=True)}
+            await ctx.error(message.format(reason=reason, ancestor=ancestor, **names))
 
 
 async def walk(
@@ -63,7 +57,7 @@ async def walk(
     try:
         stat = (follow != "never" and await fs.probe(root)) or await fs.stat(root, False)
     except OSError as error:
-        await _report(ctx, messages.cannot_stat, root, error.strerror)
+        await messages.report(ctx, messages.cannot_stat, root, error.strerror)
         return
     entry = Entry(root, base_name(root), stat, 0)
     yield entry
@@ -77,7 +71,7 @@ async def walk(
             try:
                 listing = await fs.scandir(entry.path)
             except OSError as error:
-                await _report(ctx, messages.cannot_list, entry.path, error.strerror)
+                await messages.report(ctx, messages.cannot_list, entry.path, error.strerror)
                 listing = []
             stack.append((entry, join(entry.path, ""), iter(listing)))
             ancestors[entry.stat.ino] = entry.path
@@ -94,10 +88,10 @@ async def walk(
                         stat = await fs.stat(path)
                     except OSError as error:
                         if error.errno == errno.ELOOP:
-                            await _report(ctx, messages.cannot_stat, path, error.strerror)
+                            await messages.report(ctx, messages.cannot_stat, path, error.strerror)
                             continue
                 if stat.ino in ancestors:
-                    await _report(ctx, messages.loop, path, None, ancestors[stat.ino])
+                    await messages.report(ctx, messages.loop, path, None, ancestors[stat.ino])
                     continue
             entry = Entry(path, name, stat, depth)
             yield entry
