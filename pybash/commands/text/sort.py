@@ -10,7 +10,7 @@ from typing import Any
 from pybash.commands import CommandError, Context, command, either, flag, operands, option, refused
 from pybash.commands.arguments import choose
 from pybash.commands.text.options import LineOptions, listed_files
-from pybash.commands.text.sort_keys import Key, check_compatible, column, parse_key
+from pybash.commands.text.sort_keys import Key, TooPreciseError, check_compatible, column, parse_key
 from pybash.kernel.budget import OBJECT_SIZE
 from pybash.syntax.quoting import quote_name
 from pybash.text import decode, encode
@@ -83,13 +83,17 @@ class Sorter:
         if self.keys != [whole_line] and not (options.stable or options.unique):
             self.keys.append(whole_line)
 
-    async def _column(self, lines: list[bytes], key: Key) -> list[Any]:
+    async def _column(self, lines: list[bytes], key: Key, exact: bool = False) -> list[Any]:
         if key in (Key(), Key("r")):
             return lines
         values: list[Any] = []
         for start in range(0, len(lines), _RUN // 4):
             self.ctx.budget.reserve(len(values) * OBJECT_SIZE)
-            values += column(lines[start : start + _RUN // 4], key, self.options.separator, self.options.end, self.salt)
+            batch = lines[start : start + _RUN // 4]
+            try:
+                values += column(batch, key, self.options.separator, self.options.end, self.salt, exact)
+            except TooPreciseError:
+                return await self._column(lines, key, exact=True)
             await self.ctx.budget.pause()
         return values
 
@@ -119,7 +123,7 @@ class Sorter:
         """For each line, one value that compares as the line does."""
         columns = []
         for key in self.keys:
-            values = await self._column(lines, key)
+            values = await self._column(lines, key, exact=self.options.merge)
             columns.append(list(map(_descending, values)) if directed and "r" in key.letters else values)
         return columns[0] if len(columns) == 1 else list(zip(*columns, strict=True))
 

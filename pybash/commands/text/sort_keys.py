@@ -16,6 +16,10 @@ _REAL = rb"(?i)\s*([-+]?(?:(0x(?:[0-9a-f]+\.?|\.[0-9a-f])[0-9a-f]*(?:p[-+]?\d{1,
 _FAR = 1 << 30  # past the end of any line, and still a count that `re` takes
 
 
+class TooPreciseError(Exception):
+    """A number has more digits than a float holds."""
+
+
 class Key(NamedTuple):
     """Fields and characters count from 1. A `last_field` of 0 is the line's end, and a `last_char` of 0 the field's.
 
@@ -30,6 +34,8 @@ class Key(NamedTuple):
 
 
 def parse_key(text: str) -> Key:
+    rest = text
+
     def invalid(why: str) -> ValueError:
         return ValueError(f"{why}: invalid field specification ‘{text}’")
 
@@ -51,7 +57,6 @@ def parse_key(text: str) -> Key:
         letters, rest = rest, rest.lstrip("bdfgiMhnRrV")
         return field, char, letters.removesuffix(rest)
 
-    rest = text
     field, char, letters = take_position("at field start", 1)
     if not char:
         raise invalid("character offset is zero")
@@ -110,23 +115,15 @@ def _texts(lines: list[bytes], key: Key, separator: bytes | None, end: bytes) ->
     return found if locator.groups == 1 else [upto[len(before) :] for before, upto in found]
 
 
-def _numbers(texts: list[bytes]) -> list[Any]:
-    """Floats tell apart all numbers of up to 15 digits. Longer ones are taken exactly."""
-    if max(map(len, texts)) <= 15:
-        try:
-            return list(map(float, texts))
-        except ValueError:
-            pass
-    return [_number(text) for text in texts]
-
-
-def _number(text: bytes) -> Any:
-    if len(text) <= 15:
-        return float(text) if text.strip(b"-.") else 0.0
+def _numbers(texts: list[bytes], exact: bool) -> list[Any]:
+    """Floats tell apart all numbers of up to 15 digits. Longer ones need `exact`."""
+    if not exact:
+        if max(map(len, texts)) > 15:
+            raise TooPreciseError
+        return [float(text) if text.strip(b"-.") else 0.0 for text in texts]
     from decimal import Decimal
 
-    exact = Decimal(text.decode())
-    return float(exact) if Decimal(repr(float(exact))) == exact and len(text.strip(b"-0.")) <= 15 else exact
+    return [Decimal(text.decode() if text.strip(b"-.") else 0) for text in texts]
 
 
 def _general(text: bytes) -> tuple[int, Any]:
@@ -143,7 +140,7 @@ def _general(text: bytes) -> tuple[int, Any]:
     return 2, Decimal(match[1].decode())
 
 
-def column(lines: list[bytes], key: Key, separator: bytes | None, end: bytes, salt: bytes) -> list[Any]:
+def column(lines: list[bytes], key: Key, separator: bytes | None, end: bytes, salt: bytes, exact: bool) -> list[Any]:
     """The value of `key` in each of one or more lines, to be compared in ascending order."""
     texts, letters = _texts(lines, key, separator, end), key.letters
     if "d" in letters or "i" in letters:
@@ -153,7 +150,7 @@ def column(lines: list[bytes], key: Key, separator: bytes | None, end: bytes, sa
         texts = list(map(bytes.upper, texts))
     if "n" in letters or "h" in letters:
         joined = end.join(texts) + end
-        if max(map(len, texts)) <= 15 and not joined.translate(None, b"0123456789-. " + end):
+        if not exact and max(map(len, texts)) <= 15 and not joined.translate(None, b"0123456789-. " + end):
             try:
                 values = list(map(float, texts))
                 return values if "n" in letters else [(0, value) for value in values]
@@ -162,8 +159,8 @@ def column(lines: list[bytes], key: Key, separator: bytes | None, end: bytes, sa
         pattern = rb"[%b]*(-?[0-9]*\.?[0-9]*)%b[^%b]*%b" % (_blanks(end), b"(\\w?)" * ("h" in letters), end, end)
         found = re.findall(pattern, joined)
         if "n" in letters:
-            return _numbers(found)
-        pairs = zip(_numbers([number for number, _ in found]), found, strict=True)
+            return _numbers(found, exact)
+        pairs = zip(_numbers([number for number, _ in found], exact), found, strict=True)
         return [(_UNITS.get(unit, 0) * ((value > 0) - (value < 0)), value) for value, (_, unit) in pairs]
     if "g" in letters:
         return list(map(_general, texts))

@@ -103,12 +103,14 @@ def _table(
             raise CommandError("when not truncating set1, string2 must be non-empty")
         if second[-1].kind:
             raise CommandError(
-                "when translating with string1 longer than string2,\nthe latter string must not end with a character class"
+                "when translating with string1 longer than string2,\n"
+                "the latter string must not end with a character class"
             )
         target = target.ljust(len(source), target[-1:])
     if complement and any(len(part.kind) > 1 for part in first) and (len(set(target)), len(target)) != (1, len(source)):
         raise CommandError(
-            "when translating with complemented character classes,\nstring2 must map all characters in the domain to one"
+            "when translating with complemented character classes,\n"
+            "string2 must map all characters in the domain to one"
         )
     return bytes.maketrans(source[: len(target)], target[: len(source)]), target
 

@@ -71,7 +71,7 @@ class Groups:
     def counted(self, lines: list[bytes]) -> list[bytes]:
         """The groups that this batch ends. No lines stands for the end of the input."""
         starts = list(compress(count(), self._starts(lines))) if lines else [0]
-        firsts = [self.line, *(lines[start] for start in starts if lines)]
+        firsts = [self.line, *map((lines or [b""]).__getitem__, starts)]
         *sizes, self.size = map(sub, [*starts, len(lines)], [-self.size, *starts])
         self.line = firsts.pop()
         least, most = 1 + self.options.repeated, 1 if self.options.unique else 1 << 62

@@ -1,0 +1,1 @@
+"""diff: `edits` finds the changes, `formats` prints them, and `command` walks the files."""
