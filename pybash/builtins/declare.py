@@ -10,11 +10,11 @@ from pybash.runtime.control import BuiltinError, Failure
 from pybash.runtime.lookup import as_array, locate, resolve, split_reference
 from pybash.runtime.operators import show_array, show_declaration
 from pybash.runtime.shell import Function, Shell
-from pybash.runtime.variables import Dynamic, Variable
+from pybash.runtime.variables import TEMPORARY, Dynamic, Variable
 from pybash.syntax.quoting import quote
 from pybash.syntax.scanner import NAME, is_name
 
-_OPERAND = re.compile(rf"({NAME})(?:\[(.+?)\])?(?:(\+?)=(.*))?", re.DOTALL)
+_OPERAND = re.compile(rf"({NAME})(?:\[((?:[^][]|\[[^]]*\])+?|.+?)\])?(?:(\+?)=(.*))?", re.DOTALL)
 _ATTRIBUTES = "aAilnrtux"
 
 
@@ -70,7 +70,10 @@ async def mark(sh: Shell, argv: list[str]) -> int:
         return _declare_functions(sh, argv, operands, on + "f", off)
     if not operands:
         return _print_variables(sh, argv, [], attribute + kinds + "p")
-    statuses = [await _declare(sh, argv, word, on + kinds * ("=" in word), off, None) for word in operands]
+    statuses = [
+        await _declare(sh, argv, word, on + kinds * ("=" in word or isinstance(word, Declared)), off, None)
+        for word in operands
+    ]
     if max(statuses):
         raise BuiltinError("")
     return 0
@@ -95,6 +98,8 @@ async def _declare(sh: Shell, argv: list[str], word: str, on: str, off: str, lev
     own_bindings = frames[-1] if sh.site.bindings and len(frames) > sh.vars.local_level else {}
     if name in own_bindings and ("x" in on or "r" in on) and not level:  # `x=1 export x` keeps the value
         del own_bindings[name]
+    if level and any(name in frame and frame is not own_bindings for frame in frames[level:]):
+        level = None  # `name=value eval 'local name'` takes over that binding
     visible = sh.vars.get(name)
     try:
         with sh.vars.at_level(name, len(frames) if level is None else level):
@@ -113,12 +118,12 @@ def _make_local(sh: Shell, name: str, outer: Variable | None, inherit: bool) -> 
     if outer is not None and "r" in outer.flags and not any(name in frame for frame in variables.frames):
         raise BuiltinError(f"{name}: readonly variable")
     new = Variable(None, "x" if outer is not None and "x" in outer.flags else "")
-    bound = any(name in frame for frame in variables.frames[variables.local_level :])
-    bound = bound or (len(sh.calls[-1][1].bindings) > 0 and name in variables.frames[variables.local_level - 2])
-    if outer is not None and (bound or inherit or "localvar_inherit" in sh.options):
+    if outer is not None and (TEMPORARY in outer.flags or inherit or "localvar_inherit" in sh.options):
         value = outer.value.clone() if isinstance(outer.value, Indexed | Associative) else outer.value
         new = Variable(value, outer.flags.replace("n", ""))
     variables.locals[name] = variables.swap(name, None)
+    if sh.calls[-1][1].bindings and name in (bindings := variables.frames[variables.local_level - 2]):
+        variables.locals[name] = bindings.pop(name)  # to bash, `name=value function` and its locals are one scope
     variables.put(name, new)
 
 
@@ -126,7 +131,7 @@ async def _apply(sh: Shell, word: str, operand: re.Match[str], on: str, off: str
     name, subscript, append, text = operand[1], operand[2], bool(operand[3]), operand[4]
     variable = sh.vars.get(name) or Variable(None)
     value, flags = variable.value, variable.flags
-    if "r" in flags and (text is not None or "r" in off):
+    if "r" in flags and (text is not None or isinstance(word, Declared) or "r" in off):
         raise BuiltinError(f"{name}: readonly variable")
     if ("A" in on and "a" in flags) or ("a" in on and "A" in flags):
         kinds = "indexed to associative" if "A" in on else "associative to indexed"
@@ -153,7 +158,9 @@ async def _apply(sh: Shell, word: str, operand: re.Match[str], on: str, off: str
     sh.vars.put(name, Variable(value, flags.replace("r", "")))
     try:
         if isinstance(word, Declared):
-            await assign_array(sh, name, word.elements, append)
+            if subscript:
+                raise sh.failure(f"{name}[{subscript}]: cannot assign list to array member")
+            await assign_array(sh, name, word.elements, word.append)
         elif text and text[0] + text[-1] == "()" and not subscript and ("a" in flags or "A" in flags):
             await assign_array(sh, name, await sh.expand_elements(text), append)
         elif text is not None:
@@ -269,5 +276,7 @@ async def _unset_variable(sh: Shell, name: str, subscript: str | None, follow: b
     elif subscript is not None and (subscript in ("@", "*") or await sh.subscript(subscript).index(sh)):
         return f"{name}: not an array variable"
     else:
+        if name == "GLOBIGNORE":
+            sh.set_option("dotglob", False)
         sh.vars.unset(name, keep_local="localvar_unset" in sh.options)
     return None

@@ -16,8 +16,7 @@ def _earlier(sh: Shell) -> tuple[str, ...]:
 async def history(sh: Shell, argv: list[str]) -> int:
     """List the last N commands. -c clears, -d deletes and -s adds; -r and -n read a file, -w and -a write one."""
     flags, operands = parse_flags(argv, "acd:npsrw")
-    if "c" in flags:
-        sh.history = ()
+    sh.history = sh.history[max(len(sh.history) - sh.history_size, 0) :] if "c" not in flags else ()
     if "d" in flags:
         first, _, last = flags["d"][1:].partition("-")
         places = [integer(text) or 0 for text in (flags["d"][:1] + first, last or flags["d"][:1] + first)]

@@ -109,7 +109,7 @@ async def wait(sh: Shell, argv: list[str]) -> int:
         processes = [job.process for job in _table(sh) if _is_child(sh, job.process)]
         if "n" not in flags and sh.last_substitution and _is_child(sh, sh.last_substitution):
             processes.append(sh.last_substitution)
-    if "n" in flags and not processes:
+    if "n" in flags and not (processes := [job.process for job in _table(sh) if job.process in processes]):
         return 127
     finished = []
     for group in [processes] if "n" in flags else [[process] for process in processes]:

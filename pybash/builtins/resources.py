@@ -67,7 +67,7 @@ def ulimit(sh: Shell, argv: list[str]) -> int:
         if operands and "a" not in flags and letter == letters[-1]:
             named = {"unlimited": inf, "soft": soft, "hard": hard}.get(operands[0])
             value = integer(operands[0]) if named is None else named
-            if value is None or value < 0:
+            if value is None or value < 0 or (value != inf and unit in ("blocks", "kbytes") and value >= 1 << 54):
                 raise BuiltinError(f"{operands[0]}: invalid number")
             both = ("S" in flags) == ("H" in flags)
             new = value if both or "S" in flags else soft, value if both or "H" in flags else hard

@@ -18,8 +18,10 @@ from pybash.runtime.shell import Builtin, Element, Function, Shell, Subscript
 from pybash.runtime.specials import initial_variables
 from pybash.syntax import nodes
 from pybash.syntax.arithmetic import ExpressionError, parse_expression
+from pybash.syntax.conditions import ConditionError
 from pybash.syntax.parser import Parser, parse
 from pybash.syntax.scanner import ParseError
+from pybash.syntax.simple import ArrayError
 from pybash.text import decode, encode
 
 LONGEST_CACHED = 2000
@@ -30,7 +32,7 @@ class Interpreter(Shell):
 
     def __init__(self, process: Process, env: Mapping[str, str], builtins: Mapping[str, Builtin | None]) -> None:
         super().__init__(
-            process, initial_variables(env, process.fs.cwd, process.parent and process.parent.pid), builtins
+            process, initial_variables(env, process.fs.cwd, process.parent.pid if process.parent else 1), builtins
         )
         self.started = monotonic()
         for name, value in env.items():
@@ -70,7 +72,11 @@ class Interpreter(Shell):
                 body = parser.next_line()
             except ParseError as error:
                 self._report(error, origin)
-                return False
+                if not isinstance(error, ArrayError):
+                    return False
+                self.status, ran, parser.room = 1, True, limits.nesting
+                parser.pos = parser.text.find("\n", parser.pos) % (len(parser.text) + 1)
+                continue
             if parser.warnings or "verbose" in self.options or "history" in self.options:
                 self._note_input(parser, start, origin)
             if body is None:
@@ -94,7 +100,8 @@ class Interpreter(Shell):
     def _report(self, error: ParseError, origin: str) -> None:
         place = f"{self.source}: {origin}" if origin not in ("", "source") else self.source
         self.tell("".join(f"{place}: line {error.line}: {message}\n" for message in error.messages))
-        self.status = 2
+        if not isinstance(error, ConditionError) or origin not in ("", "-c"):
+            self.status = 2
 
     def _note_input(self, parser: Parser, start: int, origin: str) -> None:
         for line, warning in parser.warnings:
@@ -104,7 +111,7 @@ class Interpreter(Shell):
         if "verbose" in self.options and text:
             self.tell(text.removesuffix("\n") + "\n")
         if "history" in self.options and origin in ("", "-c") and text.strip():
-            self.history = (*self.history[-499:], text.strip("\n"))
+            self.history = (*self.history, text.strip("\n"))[-self.history_size :]
 
     async def arithmetic(self, text: str) -> int:
         if (number := decimal(text or "0")) is not None:

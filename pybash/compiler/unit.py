@@ -25,15 +25,16 @@ from pybash.runtime import (
     traps,
 )
 from pybash.runtime.shell import Shell
+from pybash.syntax.arithmetic import wrap
 from pybash.syntax.scanner import ParseError
 
-_RUNTIME = [arithmetic, assignment, conditions, execution, fields, jobs, keywords, lookup, operators, redirection]
+_RUNTIME = [arithmetic, assignment, conditions, control, execution, fields, jobs, keywords, lookup, operators]
 HELPERS: dict[str, Any] = {
     name: value
-    for module in (*_RUNTIME, control, subshells, tracing, traps)
+    for module in (*_RUNTIME, redirection, subshells, tracing, traps)
     for name, value in vars(module).items()
-    if not name.startswith("_") and not isinstance(value, int | str)
-} | {"escape_glob": escape_glob, "on_new_stack": on_new_stack, "setitem": operator.setitem}
+    if getattr(value, "__module__", None) == module.__name__ and not name.startswith("_")
+} | {"escape_glob": escape_glob, "on_new_stack": on_new_stack, "setitem": operator.setitem, "wrap": wrap}
 """What generated code can call: the public names of the runtime."""
 
 
@@ -59,7 +60,7 @@ class Emitter(Source):
         return function
 
     def unit(self: "EmitterType", emit: Callable[..., str | None], *arguments: Any) -> "Unit":
-        """`emit(emitter, *arguments)` writes the statements, and returns an expression for the result if there is one."""
+        """`emit(emitter, *arguments)` writes the statements, and may return an expression for the result."""
         return Unit(type(self), self.hot, emit, *arguments)
 
     def separately(self, emit: Callable[..., str | None], *arguments: Any) -> str:

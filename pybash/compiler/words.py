@@ -220,7 +220,8 @@ class WordEmitter(ParameterEmitter):
             return self._fields(word.parts)
         target = word.name + f"[{word.subscript}]" * (word.subscript is not None) + "+" * word.append + "="
         if word.elements is not None:
-            return f"declared({self.constant(target)}, {self.arguments(word.elements, elements=True)})"
+            elements = self.arguments(word.elements, elements=True)
+            return f"declared({self.constant(target.rstrip('+='))}, {word.append}, {elements})"
         return f"{self.constant(target)} + {self.value(word.value)}"
 
     def _fields(self, parts: Parts) -> str:
@@ -266,7 +267,8 @@ class WordEmitter(ParameterEmitter):
 
 def _template(parts: Parts) -> tuple[str, list[Part]]:
     """An expression's text with a hole for each expansion. Subscripts stay as written: they expand when used."""
-    template, expansions = "", []
+    template = ""
+    expansions: list[Part] = []
     for part in parts:
         in_subscript = template.count("[") > template.count("]")
         if isinstance(part, Literal):

@@ -7,7 +7,7 @@ from queue import Empty, SimpleQueue
 from time import sleep
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from pybash.kernel.waiting import WaitQueue
+from pybash.kernel.waiting import WaitQueue, current_process
 
 if TYPE_CHECKING:
     import asyncio
@@ -15,6 +15,13 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 HAS_THREADS = sys.platform != "emscripten"
+
+
+async def current_host() -> "Host":
+    """For code that has no process at hand, such as an open file."""
+    kernel = (await current_process()).kernel
+    host: Host = kernel.host
+    return host
 
 
 class Host:

@@ -9,7 +9,7 @@ from pybash.kernel import signals
 from pybash.kernel.files import OpenFile
 from pybash.kernel.signals import Killed
 from pybash.kernel.syscalls import Files
-from pybash.kernel.waiting import WaitQueue
+from pybash.kernel.waiting import WaitQueue, current_process
 from pybash.limits import LimitExceeded
 
 if TYPE_CHECKING:
@@ -151,8 +151,9 @@ class Process:
                 if type(request) is WaitQueue:
                     self.blocked = True
                     return request.append(self)
-                stack.append(request)
-                value = error = None
+                value, error = self if request is current_process else None, None
+                if value is None:
+                    stack.append(request)
         if isinstance(error, Killed):
             self.signal = error.signal
             value, error = 128 + error.signal, None

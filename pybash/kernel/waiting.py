@@ -31,6 +31,11 @@ def give_way() -> Generator[None, None, None]:
 
 
 @coroutine
+def current_process() -> Generator[Any, Any, Any]:
+    return (yield current_process)
+
+
+@coroutine
 def on_new_stack(call: Coroutine[Any, Any, T]) -> Generator[Any, T, T]:
     """Await `call` from the scheduler's frame, so that deep recursion does not use up Python's stack."""
     return (yield call)

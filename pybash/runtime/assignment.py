@@ -11,14 +11,15 @@ from pybash.syntax.arithmetic import wrap
 
 
 class Declared(str):
-    """An argument `name=(...)` of `declare` or its kin. The text stops after the equals sign."""
+    """An argument `name=(...)` of `declare` or its kin. The text is just the name."""
 
+    append: bool
     elements: list[Element]
 
 
-def declared(text: str, elements: list[Element]) -> Declared:
+def declared(text: str, append: bool, elements: list[Element]) -> Declared:
     argument = Declared(text)
-    argument.elements = elements
+    argument.append, argument.elements = append, elements
     return argument
 
 

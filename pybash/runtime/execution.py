@@ -16,8 +16,8 @@ from pybash.runtime.redirection import redirect, restore
 from pybash.runtime.shell import Function, Shell
 from pybash.runtime.tracing import trace
 from pybash.runtime.traps import failed, run_trap, uninherited, use_traps
-from pybash.runtime.variables import Frame, Variable
-from pybash.syntax.quoting import ansi_quote, is_printable, quote
+from pybash.runtime.variables import TEMPORARY, Frame, Variable
+from pybash.syntax.quoting import ansi_quote, is_printable, trace_quote
 
 SPECIAL_BUILTINS = frozenset(
     [".", ":", "break", "continue", "eval", "exec", "exit", "export", "readonly", "return", "set", "shift", "source"]
@@ -61,7 +61,7 @@ async def run_prepared(sh: Shell, argv: list[str]) -> None:
         for name, append, value in site.bindings:
             text = value if isinstance(value, str) else await value.call(sh)
             if sh.tracing:
-                await trace(sh, f"{name}{'+' * append}={text and quote(text)}")
+                await trace(sh, f"{name}{'+' * append}={text and trace_quote(text)}")
             _bind(sh, frame, name, (await lookup(sh, name) or "") + text if append else text)
         if sh.tracing and argv:
             await _trace_words(sh, argv)
@@ -99,7 +99,7 @@ def _bind(sh: Shell, frame: Frame, name: str, value: str) -> None:
             raise sh.failure(message)
         sh.warn(message)
     else:
-        frame.setdefault(name, sh.vars.swap(name, Variable(value, "x")))
+        frame.setdefault(name, sh.vars.swap(name, Variable(value, "x" + TEMPORARY)))
 
 
 def _keep_bindings(sh: Shell, frame: Frame) -> None:
@@ -114,8 +114,8 @@ async def _trace_words(sh: Shell, argv: list[str]) -> None:
     for word in argv:
         if isinstance(word, Declared):
             shown = (f"'{item}'" if isinstance(item, str) else f"['{item[0]}']='{item[2]}'" for item in word.elements)
-            await trace(sh, f"{word}({' '.join(shown)})")
-    await trace(sh, " ".join(word.rstrip("+=") if isinstance(word, Declared) else quote(word) for word in argv))
+            await trace(sh, f"{word}{'+' * word.append}=({' '.join(shown)})")
+    await trace(sh, " ".join(map(trace_quote, argv)))
 
 
 def _builtin_failed(sh: Shell, name: str, error: Exception, is_special: bool) -> int:
@@ -241,10 +241,10 @@ def hash_table(sh: Shell) -> "dict[str, list[str | int]]":
 async def find_command(sh: Shell, name: str) -> str | None:
     if "/" in name:
         return name
-    if (sh.setting("PATH") or "") == sh.hashed_path and (entry := sh.hashed.get(name)):
-        if "checkhash" not in sh.options or await sh.fs.probe(entry[0]):
-            entry[1] += 1
-            return str(entry[0])
+    entry = sh.hashed.get(name) if (sh.setting("PATH") or "") == sh.hashed_path else None
+    if entry and ("checkhash" not in sh.options or await sh.fs.probe(entry[0])):
+        entry[1] += 1
+        return str(entry[0])
     table = hash_table(sh)
     path = await find_program(sh.fs, name, sh.hashed_path)
     if path is not None and "hashall" in sh.options:

@@ -90,7 +90,8 @@ def replace(sh: Shell, value: str, pattern: str, replacement: str, operator: str
             sh.budget.reserve(value.count(glob.literal) * len(new))
         result = value.replace(glob.literal, new, -1 if operator == "//" else 1)
     else:
-        parts, position = [], 0
+        parts: list[str] = []
+        position = 0
         while (span := glob.search(value, position)) is not None:
             start, end = span
             stop = max(end, start + 1)  # an empty match keeps the character after it

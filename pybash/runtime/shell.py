@@ -1,7 +1,7 @@
 """The state of one shell."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Callable, Container, Coroutine, Mapping
+from collections.abc import Awaitable, Callable, Container, Coroutine, Mapping, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, Self
 
@@ -19,6 +19,15 @@ if TYPE_CHECKING:
 
 Builtin = Callable[["Shell", list[str]], int | Awaitable[int]]
 Element = str | tuple[str, bool, str]  # of an array's value: a word, or `[key]=value` as (key, appends, value)
+
+
+class PipelineStatus(int):
+    """A status that also carries PIPESTATUS, so that simple commands need not set that."""
+
+    stages: Sequence[int] = ()
+
+
+NOTHING_RAN = PipelineStatus(0)
 
 
 class Code(Protocol):
@@ -107,7 +116,7 @@ class Shell(ABC):
         self.functions: Mapping[str, Function] = {}
         self.options = options.DEFAULTS
         self.tracing = False
-        self.status = 0
+        self.status: int = NOTHING_RAN
         self.site = Site(None, 0)
         self.args: list[str] = []
         self.calls: list[tuple[str, Site, str]] = []  # function or "source", its caller's command and file
@@ -159,6 +168,11 @@ class Shell(ABC):
         variable = self.vars.special.get(name)
         value = variable and variable.value
         return value if isinstance(value, str) else None
+
+    @property
+    def history_size(self) -> int:
+        size = self.setting("HISTSIZE") or ""
+        return int(size[:9]) if size.isdecimal() else 500
 
     # Output. Nothing waits here: a full pipe holds the shell back before its next command.
 

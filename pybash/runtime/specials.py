@@ -17,12 +17,6 @@ MACHINE = "x86_64-pc-linux-gnu"
 DEFAULT_IFS = " \t\n"
 
 
-class PipelineStatus(int):
-    """A status that also carries PIPESTATUS, so that simple commands need not set that."""
-
-    stages: list[int]
-
-
 def _integer(text: str) -> int:
     return int(text) if text.removeprefix("-").isdecimal() and len(text) < 20 else 0
 
@@ -110,7 +104,7 @@ _SPECIAL = {name: Variable(dynamic, flags) for (name, flags), dynamic in _DYNAMI
 }
 
 
-def initial_variables(env: Mapping[str, str], pwd: str, parent_pid: int | None) -> Variables:
+def initial_variables(env: Mapping[str, str], pwd: str, parent_pid: int) -> Variables:
     plain, special = _PLAIN.copy(), _SPECIAL.copy()
     special["OLDPWD"] = Variable(None, "x")
     for name, value in env.items():
@@ -120,7 +114,7 @@ def initial_variables(env: Mapping[str, str], pwd: str, parent_pid: int | None) 
                 del plain[name]
     special["PWD"] = Variable(pwd, "x")
     special["SHLVL"] = Variable(str(_integer(env.get("SHLVL", "")) + 1), "x")
-    if parent_pid is not None:
+    if parent_pid != 1:
         special["PPID"] = Variable(str(parent_pid), "ir")
     for name in ("SHELLOPTS", "BASHOPTS"):
         if name in env:

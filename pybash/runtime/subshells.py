@@ -11,8 +11,7 @@ from pybash.kernel.process import Process
 from pybash.kernel.signals import Killed
 from pybash.runtime.control import Exit, Failure, LoopControl, Return
 from pybash.runtime.redirection import Redirection, free_descriptor, redirect, restore
-from pybash.runtime.shell import Code, Shell, Site
-from pybash.runtime.specials import PipelineStatus
+from pybash.runtime.shell import Code, PipelineStatus, Shell, Site
 from pybash.runtime.traps import reset_in_subshell, run_pending, run_trap
 from pybash.syntax import nodes
 from pybash.text import decode
@@ -72,6 +71,8 @@ async def pipeline(sh: Shell, stages: tuple[tuple[nodes.Command, Code], ...]) ->
             sh.site = site
         child = sh.fork()
         child.subshell_depth -= isinstance(command, nodes.Simple | nodes.Subshell)
+        if not isinstance(command, nodes.Simple):
+            child.loops = 0
         if reader is not None:
             child.process.set_descriptor(0, reader)
         if len(processes) + 1 < len(stages):

@@ -5,9 +5,10 @@ from time import time_ns
 
 from pybash.fs.layout import HOSTNAME
 from pybash.runtime.assignment import assign, assign_array
+from pybash.runtime.control import Failure
 from pybash.runtime.shell import Element, Shell, Subscript
 from pybash.runtime.variables import Variable
-from pybash.syntax.quoting import quote
+from pybash.syntax.quoting import trace_quote
 from pybash.text import decode
 
 _TIMES = {"d": "%a %b %d", "t": "%H:%M:%S", "T": "%I:%M:%S", "@": "%I:%M %p", "A": "%H:%M"}
@@ -49,6 +50,8 @@ async def trace(sh: Shell, text: str) -> None:
     sh.set_option("xtrace", False)
     try:
         prefix = await expand_prompt(sh, sh.setting("PS4") or "")
+    except Failure:
+        prefix = sh.setting("PS4") or ""
     finally:
         sh.set_option("xtrace", True)
     sh.status, sh.substituted = status, substituted
@@ -69,7 +72,7 @@ async def set_variable(
     """An assignment that is written in the script."""
     if sh.tracing:
         target = name if subscript is None else f"{name}[{subscript.text}]"
-        await trace(sh, f"{target}{'+' * append}={value and quote(value)}")
+        await trace(sh, f"{target}{'+' * append}={value and trace_quote(value)}")
     await assign(sh, name, value, append, subscript)
 
 

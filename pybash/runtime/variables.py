@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 from pybash.kernel.budget import OBJECT_SIZE
 from pybash.runtime.arrays import Array, Associative, Indexed
 
+TEMPORARY = "T"  # the flag of a binding in front of a command
 ArrayType = TypeVar("ArrayType", Indexed, Associative)
 
 
@@ -108,13 +109,13 @@ class Variables:
 
     def unset(self, name: str, keep_local: bool = False) -> None:
         """The running function's own local stays local. Any other uncovers what it hid."""
-        frame = next((frame for frame in reversed(self.frames) if name in frame), None)
-        if frame is None:
-            self.swap(name, None)
-        elif keep_local or frame is self.locals:
+        level = next((level for level in range(len(self.frames), 0, -1) if name in self.frames[level - 1]), 0)
+        previous = self.swap(name, None)
+        temporary = isinstance(previous, Variable) and TEMPORARY in previous.flags
+        if level and not temporary and (keep_local or level >= self.local_level):
             self.swap(name, Variable(None))
-        else:
-            self.swap(name, frame.pop(name))
+        elif level:
+            self.swap(name, self.frames[level - 1].pop(name))
 
     # Sharing. A fork copies the tables, but an array only when one side writes to it while the other is alive.
 

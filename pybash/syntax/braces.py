@@ -38,7 +38,8 @@ def expand_braces(text: str, check: Check) -> list[str]:
     def expand(start: int, end: int) -> list[str]:
         words = [""]
         while start < end:
-            marks, choices = partners.get(start, []), None
+            marks = partners.get(start, [])
+            choices: list[str] | None = None
             if len(marks) > 1:
                 choices = []
                 for left, right in zip([start, *marks], marks, strict=False):

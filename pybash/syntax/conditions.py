@@ -9,6 +9,10 @@ NUMERIC = {"-eq": "==", "-ne": "!=", "-lt": "<", "-le": "<=", "-gt": ">", "-ge":
 BINARY = frozenset(["=", "==", "!=", "<", ">", "-nt", "-ot", "-ef", *NUMERIC])
 
 
+class ConditionError(ParseError):
+    """Bash 5.2 ends a script here as at any syntax error, but with the status of the command before."""
+
+
 def parse_condition(parser: WordParser) -> Test:
     """Everything after `[[`, through `]]`."""
     test = _junction(parser, "||")
@@ -19,9 +23,9 @@ def parse_condition(parser: WordParser) -> Test:
 
 def _error(parser: WordParser, message: str) -> ParseError:
     token = parser.peek().replace("\n", "newline")
-    if not token:
+    if not parser.text[parser.pos :].strip():
         return ParseError(parser.line(), "unexpected EOF while looking for `]]'", incomplete=True)
-    return ParseError(parser.line(), message.replace("TOKEN", token), f"syntax error near `{token}'")
+    return ConditionError(parser.line(), message.replace("TOKEN", token), f"syntax error near `{token}'")
 
 
 def _skip_newlines(parser: WordParser) -> None:

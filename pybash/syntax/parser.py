@@ -62,11 +62,11 @@ class Parser(SimpleParser):
         return commands
 
     def substitution_body(self) -> Body:
-        outer, start = (self.documents, self.in_substitution), self.pos
+        outer = self.documents, self.in_substitution
         self.documents, self.in_substitution = (), True
         body = self.commands()
         if not self.peek():
-            raise self.unclosed(")", start)
+            raise self.unclosed(")", len(self.text), extra_line=True)
         self.expect(")")
         self.documents, self.in_substitution = outer[0] + self.documents, outer[1]
         return body
@@ -123,11 +123,15 @@ class Parser(SimpleParser):
         return simple
 
     def _word(self) -> Word:
-        self.peek()
+        self._chained_alias()
         word = self.word()
         if word is None:
             raise self.unexpected("newline")
         return word
+
+    def _chained_alias(self) -> None:
+        while self.peek() and self.aliases and self.expand_alias(command_position=False):
+            pass
 
     # Compound commands. Each starts after its keyword.
 
@@ -174,6 +178,7 @@ class Parser(SimpleParser):
             initial, condition, step = self._clause(";"), self._clause(";"), self._clause("))")
             return nodes.ArithmeticFor(initial, condition, step, self._loop_body(), line, start)
         name, words = self._word().text, [_ALL_ARGUMENTS]
+        self._chained_alias()
         if self.skip_newlines() == "in":
             self.pos += 2
             words = []

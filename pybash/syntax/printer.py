@@ -60,7 +60,7 @@ class _Printer:
         self.in_function = True
         redirects: tuple[Redirect, ...] = ()
         if isinstance(body, nodes.Redirected) and isinstance(body.command, nodes.Group):
-            body, redirects = body.command, body.redirects
+            redirects, body = body.redirects, body.command
         group = body if isinstance(body, nodes.Group) else nodes.Group((body,), 0, 0)
         text = f"{name} () \n{indent}{self.command(group, indent)}"
         return " ".join([text, *map(self.redirect, redirects)]) + self.flush().removesuffix("\n")

@@ -33,8 +33,13 @@ def always_quote(text: str) -> str:
 
 
 def quote(text: str) -> str:
-    """As `set` and `set -x`: only where it is needed."""
+    """As `set`: only where it is needed."""
     return text if text and is_printable(text) and not _META.search(text) else always_quote(text)
+
+
+def trace_quote(text: str) -> str:
+    """As `set -x`, which prefers plain quotes."""
+    return single_quote(text) if _META.search(text) else quote(text)
 
 
 def double_quote(text: str) -> str:

@@ -78,5 +78,6 @@ class Scanner:
         shown = "newline" if token == "\n" else token.replace("\r", "\\r")
         return ParseError(self.line(), f"syntax error near unexpected token `{shown}'", f"`{source}'", *hint)
 
-    def unclosed(self, closer: str, start: int) -> ParseError:
-        return ParseError(self.line(start), f"unexpected EOF while looking for matching `{closer}'", incomplete=True)
+    def unclosed(self, closer: str, start: int, extra_line: bool = False) -> ParseError:
+        line = self.line(start) + (extra_line and not self.text.endswith("\n"))
+        return ParseError(line, f"unexpected EOF while looking for matching `{closer}'", incomplete=True)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from pybash.syntax.nodes import Assignment, HereDocument, Literal, Parts, Quoted, Redirect, Simple, Word
 from pybash.syntax.quoting import single_quote
-from pybash.syntax.scanner import NAME, WORD_END
+from pybash.syntax.scanner import NAME, WORD_END, ParseError
 from pybash.syntax.words import WordParser
 
 DECLARATIONS = frozenset(["alias", "declare", "export", "local", "readonly", "typeset"])
@@ -16,13 +16,17 @@ _ORDINARY = re.compile(r"""[ \t]*+([^ \t\n;&|()<>\\$`'"#=]++)(?![(<>\\$`'"#=])""
 _QUOTING = re.compile(r"""\\(.)|\$?'([^']*)'|\$?"((?:[^"\\]|\\.)*)\"""", re.DOTALL)
 
 
+class ArrayError(ParseError):
+    """A misplaced token in an array's value. Bash drops only the rest of that line."""
+
+
 class SimpleParser(WordParser):
     documents: tuple[HereDocument, ...] = ()  # those that wait for the end of the line
     warnings: tuple[tuple[int, str], ...] = ()
     in_substitution = False
     extra_arguments: Sequence[str] = ()  # added, unparsed, to the first command that has a name
     _expanding: tuple[tuple[str, int], ...] = ()  # aliases, and how far from the script's end their text stops
-    _alias_chain = -1  # the same distance, for an alias that ends in a blank
+    _alias_chain: tuple[int, ...] = ()  # the same distances, for those after which the next word may be an alias too
 
     def simple(self) -> Simple:
         start, line = self.pos, 0
@@ -99,7 +103,7 @@ class SimpleParser(WordParser):
                 return tuple(elements)
             element = (token[0] == "[" and self.assignment(element=True)) or self.word()
             if not element:
-                raise self.unexpected()
+                raise ArrayError(self.line(), *self.unexpected().messages)
             elements.append(element)
         raise self.unclosed(")", start)
 
@@ -158,9 +162,8 @@ class SimpleParser(WordParser):
     def expand_alias(self, command_position: bool) -> bool:
         """If an alias comes next and may be expanded here, put its text in its place."""
         left = len(self.text) - self.pos
-        chained = left <= self._alias_chain
-        if chained:
-            self._alias_chain = -1
+        chained = any(left <= end for end in self._alias_chain)
+        self._alias_chain = tuple(end for end in self._alias_chain if end < left)
         found = _BARE_WORD.match(self.text, self.pos)
         if not (command_position or chained) or found is None or found[0] not in self.aliases:
             return False
@@ -173,7 +176,7 @@ class SimpleParser(WordParser):
         self.text = self.text[: self.pos] + value + rest
         self._expanding += ((found[0], len(rest)),)
         if value.endswith((" ", "\t")):
-            self._alias_chain = len(rest)
-        elif chained and value.partition(" ")[0] in self.aliases:
-            self._alias_chain = len(self.text) - self.pos
+            self._alias_chain += (len(rest),)
+        if chained:
+            self._alias_chain += (len(self.text) - self.pos,)
         return True

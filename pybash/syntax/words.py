@@ -110,7 +110,7 @@ class WordParser(Scanner, ABC):
             if char in stop and not depth and not in_apostrophes:
                 break
             if char == "$":
-                part = self._dollar(quoted, plain_quotes=quoted and not in_braces)
+                part = self._dollar(quoted, plain_quotes=quoted and not in_braces and not nest)
             elif char == "\\":
                 escaped = text[pos + 1 : pos + 2]
                 if escaped == "\n":
@@ -147,7 +147,7 @@ class WordParser(Scanner, ABC):
         return (*parts, Literal(literal)) if literal else tuple(parts)
 
     def arithmetic(self, opener: int) -> Parts | None:
-        """The inside of `((...))`. None, with nothing consumed, if the parentheses turn out to be two separate pairs."""
+        """The inside of `((...))`. None, with nothing consumed, if these are two separate pairs of parentheses."""
         start = self.pos
         if start not in self._not_arithmetic:
             parts = self.enclosed(opener, ")", quoted=True, nest="()")
@@ -159,6 +159,9 @@ class WordParser(Scanner, ABC):
         return None
 
     def _dollar(self, quoted: bool, plain_quotes: bool) -> Part | None:
+        while self.text.startswith("\\\n", self.pos + 1):
+            self.text = self.text[: self.pos] + "\\\n$" + self.text[self.pos + 3 :]  # the same, once lines are joined
+            self.pos += 2
         text, start = self.text, self.pos
         if short := _SHORT_PARAMETER.match(text, start):
             self.pos = short.end()

@@ -1,0 +1,43 @@
+# Each target sets up what it needs. They take Python 3.11 or later, and Node 20 or later with npm.
+PYTHON ?= python3
+PORT ?= 8000
+BIN := .venv/bin
+VENV := .venv/installed
+NODE := web/node_modules/.package-lock.json
+PEERS := benchmarks/node_modules/.package-lock.json
+
+.PHONY: demo site test lint benchmark lock
+
+demo: site
+	$(BIN)/python -m http.server $(PORT) --bind 127.0.0.1 --directory dist/site
+
+site: $(VENV) $(NODE)
+	$(BIN)/python -m wasm_build
+
+test: site
+	$(BIN)/python playwright.config.py
+	$(BIN)/pytest --numprocesses 2 --ignore tests/browser
+	$(BIN)/pytest tests/browser --runner playwright --rt chrome --dist-dir build/pyodide
+
+lint: $(VENV) $(NODE)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	cd web && npx --no -- tsc
+
+benchmark: $(VENV) $(PEERS)
+	$(BIN)/python -m benchmarks $(ARGS)
+
+lock:
+	uv pip compile --quiet --universal --python-version 3.11 --no-annotate --no-header \
+		pyproject.toml requirements.in --output-file requirements.txt
+
+$(VENV): requirements.txt pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --no-deps --requirement requirements.txt
+	$(BIN)/python -m pip install --quiet --no-deps --no-build-isolation --editable .
+	touch $@
+
+%/node_modules/.package-lock.json: %/package-lock.json
+	cd $* && npm ci

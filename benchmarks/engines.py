@@ -1,0 +1,67 @@
+"""The shells under test. Each times a script in a new shell, whose set-up is not counted."""
+
+import json
+import os
+import subprocess
+import tempfile
+from functools import cache
+from pathlib import Path
+from time import perf_counter
+
+HOME = "/home/user"
+PLENTY = 10**9  # the peers' default limits would end the larger workloads
+
+
+def _timed(run, script):
+    start = perf_counter()
+    stdout = run(script).stdout
+    return perf_counter() - start, stdout
+
+
+def _absolute(files):
+    return {f"{HOME}/{path}": content for path, content in files.items()}
+
+
+def pybash(script, files):
+    from pybash import Bash
+
+    return _timed(Bash(files=files).exec, script)
+
+
+def bashkit(script, files):
+    from bashkit import Bash, ExecutionProfile
+
+    limits = {"max_commands": PLENTY, "max_loop_iterations": PLENTY, "max_memory": PLENTY}
+    shell = Bash(username="user", cwd=HOME, files=_absolute(files), profile=ExecutionProfile.Interactive, **limits)
+    return _timed(shell.execute_sync, script)
+
+
+def gnu_bash(script, files):
+    """Its time includes starting the process."""
+    with tempfile.TemporaryDirectory() as home:
+        for name, content in files.items():
+            Path(home, name).parent.mkdir(parents=True, exist_ok=True)
+            Path(home, name).write_text(content, encoding="utf-8")
+        env = {"PATH": os.environ["PATH"], "HOME": home, "LANG": "C.UTF-8", "TZ": "UTC"}
+        options = {"cwd": home, "env": env, "stdin": subprocess.DEVNULL, "capture_output": True, "encoding": "utf-8"}
+        return _timed(lambda text: subprocess.run(["bash", "-c", text], **options), script)
+
+
+@cache
+def _node(engine):
+    command = ["node", Path(__file__).with_name("engines.js"), engine]
+    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8")
+
+
+def _on_node(engine):
+    def run(script, files):
+        child = _node(engine)
+        print(json.dumps({"script": script, "files": _absolute(files)}), file=child.stdin, flush=True)
+        return tuple(json.loads(child.stdout.readline()))
+
+    return run
+
+
+ENGINES = {"pybash": pybash, "bashkit": bashkit, "bash": gnu_bash} | {
+    name: _on_node(name) for name in ("just-bash", "pybash-web", "bashkit-wasm")
+}

@@ -1,0 +1,3 @@
+from pybash.cli.main import main
+
+raise SystemExit(main())
