@@ -34,8 +34,9 @@ async def _search(search: Search, roots: list[str], parser: Parser) -> None:
     messages = Messages(cannot, cannot, loop, output.flush)
     lowest, deepest, contents_first = search.min_depth, search.max_depth, search.contents_first
     try:
-        for search.root in roots or ["."] * (search.roots_file is None):
-            async for entry in walk(ctx, search.root, search.follow, contents_first, messages):
+        for root in roots or ["."] * (search.roots_file is None):
+            search.root = root
+            async for entry in walk(ctx, root, search.follow, contents_first, messages):
                 if entry.depth >= deepest:
                     entry.descend = False
                 if entry.depth < lowest or (contents_first and entry.descend and not entry.leaving):
