@@ -105,6 +105,7 @@ async def _follow(ctx: Context, options: Options, files: list[Followed], headers
         for followed in files:
             if followed.name != "-" and (options.follow == "name" or not followed.source):
                 await _reopen(ctx, followed)
+        for followed in sorted(files, key=lambda each: each.source.stat().mtime_ns if each.source else 0):
             if source := followed.source:
                 if source.stat().is_file and source.stat().size < source.file.seek(0, os.SEEK_CUR):
                     await ctx.warn(f"{quote_name(followed.name)}: file truncated")

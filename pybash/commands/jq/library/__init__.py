@@ -1,0 +1,1 @@
+"""The builtins that are written in Python."""

@@ -1,0 +1,120 @@
+"""Running compiled programs.
+
+A program is a generator of values and `Signal`s. Generated code hands each signal on up, so that it reaches `as_calls`.
+"""
+
+from collections.abc import Callable, Generator, Iterator
+from types import GeneratorType
+from typing import Any
+
+from pybash.limits import LimitExceeded
+
+TICKS = 256  # rounds of loops between two pauses
+Stream = Generator[Any, None, None]
+
+
+class Signal:
+    """`kind` is "pause", "call", "tail call", or a question for the host, which puts its answer in `value`."""
+
+    __slots__ = ("error", "kind", "value")
+
+    def __init__(self, kind: str, value: Any = None) -> None:
+        self.kind, self.value = kind, value
+        self.error: Exception | None = None
+
+
+PAUSE = Signal("pause")
+_DONE: Any = object()
+
+
+class Break(Exception):  # noqa: N818
+    """Its argument is the mark of the label to leave."""
+
+
+class Halt(Exception):  # noqa: N818
+    def __init__(self, status: int, message: str = "") -> None:
+        self.status, self.message = status, message
+
+
+class Call(Signal):
+    __slots__ = ("stream",)
+    stream: Stream | None
+
+
+def call(stream: Stream, abandoned: list[Any]) -> Stream:
+    """The outputs of a recursive function, which `as_calls` runs from its own frame to spare Python's stack."""
+    request = Call("call")
+    request.stream = stream
+    del stream
+    try:
+        while True:
+            yield request
+            if request.error:
+                raise request.error.with_traceback(None)
+            if request.value is _DONE:
+                return
+            yield request.value
+    finally:  # freeing a long chain of suspended calls all at once would overflow the C stack
+        abandoned.append(request.stream)
+        request.stream = None
+
+
+def as_calls(main: Stream, stack: list[Call], abandoned: list[Any], deepest: int) -> Iterator[Any]:
+    """The outputs of `main` and its other signals, with the calls that it asks for carried out."""
+    current: Any = main
+    try:
+        while True:
+            try:
+                item = next(current, _DONE)
+            except Exception as error:
+                if not stack:
+                    raise
+                stack[-1].error, item = error, _DONE
+            if not isinstance(item, Signal):
+                if stack:
+                    stack.pop().value = item
+                    current = stack[-1].stream if stack else main
+                    while abandoned:
+                        abandoned.pop()
+                elif item is _DONE:
+                    return
+                else:
+                    yield item
+            elif isinstance(item, Call):
+                if len(stack) >= deepest:
+                    raise LimitExceeded("call_depth")
+                stack.append(item)
+                current = item.stream
+            elif item.kind == "tail call":
+                current = stack[-1].stream = item.value
+                item.value = None
+            else:
+                yield item
+    finally:
+        stack.clear()
+        main.close()
+        current = item = None
+        while abandoned:
+            abandoned.pop()
+
+
+def size_of(roots: list[Any], check_time: Callable[[], object]) -> int:
+    """Roughly the memory of the values that these values and suspended generators hold."""
+    seen, total = set(), 0
+    while roots:
+        value = roots.pop()
+        kind = type(value)
+        if kind is str and len(value) < 64:
+            total += 56
+        elif kind in (str, list, dict, tuple, GeneratorType) and id(value) not in seen:
+            seen.add(id(value))
+            if kind is GeneratorType:
+                roots += value.gi_frame.f_locals.values() if value.gi_frame else ()
+            elif kind is str:
+                total += len(value)
+            else:
+                total += 64 + len(value) * 32
+                roots += value.values() if kind is dict else value
+            if not len(seen) % 4096:
+                check_time()
+    return total

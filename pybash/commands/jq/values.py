@@ -1,0 +1,88 @@
+"""jq's values and their order. They are Python's JSON values, and are never changed once a program can see them."""
+
+import math
+from functools import lru_cache
+from typing import Any
+
+Value = Any
+EXACT = 1 << 53  # jq computes in doubles, which Python's ints imitate only below this
+
+
+class JqError(Exception):
+    """What `try` catches. The value is usually a message."""
+
+    def __init__(self, value: Value) -> None:
+        self.value = value
+
+
+class Literal(float):
+    """A number that prints as it was written, such as 1.50, until something is computed from it."""
+
+    __slots__ = ("text",)
+    text: str
+
+
+NUMBERS = frozenset({int, float, Literal})
+TYPE_NAMES: dict[type, str] = {type(None): "null", bool: "boolean", str: "string", list: "array", dict: "object"}
+TYPE_NAMES |= dict.fromkeys(NUMBERS, "number")
+
+
+@lru_cache(maxsize=4096)
+def parse_number(text: str) -> int | float:
+    if len(text) < 300 and text.lstrip("-").isdigit() and (int(text) or text[0] != "-"):
+        return int(text)
+    number = float(text)
+    if (repr(number) == text and "e" not in text and not text.endswith(".0")) or text[-1].isalpha():
+        return number
+    from decimal import Decimal, InvalidOperation
+
+    literal = Literal(number)
+    try:
+        literal.text = str(Decimal(text))
+    except InvalidOperation:
+        return number
+    return literal
+
+
+def double(number: Value) -> float:
+    return number if type(number) is float else float(number)
+
+
+def whole(number: Value, limit: int = EXACT) -> int:
+    """As C casts it: towards zero, and here within `limit`."""
+    return 0 if number != number else int(max(min(number, limit), -limit))
+
+
+def sort_key(value: Value) -> tuple[Any, ...]:
+    """null < false < true < numbers < strings < arrays < objects."""
+    kind = type(value)
+    if kind is str:
+        return 4, value
+    if kind in NUMBERS:
+        return (3, value) if value == value else (2, math.nan)
+    if kind is list:
+        return 5, [sort_key(item) for item in value]
+    if kind is dict:
+        keys = sorted(value)
+        return 6, keys, [sort_key(value[key]) for key in keys]
+    return (0,) if value is None else (1, value)
+
+
+def less(left: Value, right: Value) -> bool:
+    if type(left) is str and type(right) is str:
+        return left < right
+    if type(left) in NUMBERS and type(right) in NUMBERS:
+        return left < right or left != left  # type: ignore[no-any-return]
+    return sort_key(left) < sort_key(right)
+
+
+def equal(left: Value, right: Value) -> bool:
+    """Python's equality, but for its taking true for 1."""
+    if left != right:
+        return False
+    kind = type(left)
+    if kind is list:
+        return all([equal(a, b) for a, b in zip(left, right, strict=True)])  # noqa: C419 (no recursion through C)
+    if kind is dict:
+        return all([equal(item, right[key]) for key, item in left.items()])  # noqa: C419
+    return (kind is bool) is (type(right) is bool)
