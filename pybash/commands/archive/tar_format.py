@@ -42,7 +42,7 @@ def _checksum(header: bytes) -> int:
 def _digits(number: int, size: int) -> bytes:
     if 0 <= number < 8 ** (size - 1):
         return b"%0*o" % (size - 1, number)
-    return (number % 256**size | 128 << 8 * (size - 1)).to_bytes(size)
+    return (number % (1 << 8 * size) | 128 << 8 * (size - 1)).to_bytes(size)
 
 
 def _number(field: bytes) -> int:

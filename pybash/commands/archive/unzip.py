@@ -58,7 +58,8 @@ def _listing(members: list[ZipInfo], options: Options) -> str:
             f"{saving(info.compress_size, info.file_size):3}% {when(info)} {info.CRC:08x}  {info.filename}\n"
             for info in members
         ]
-        foot = f"--------          -------  ---{' ' * 28}-------\n{size:8}{packed:17} {saving(packed, size):3}%{' ' * 28}{files}\n"
+        foot = f"--------          -------  ---{' ' * 28}-------\n"
+        foot += f"{size:8}{packed:17} {saving(packed, size):3}%{' ' * 28}{files}\n"
     return "".join(rows) if options.quiet > 1 else head + "".join(rows) + foot
 
 

@@ -78,10 +78,8 @@ async def _collect(ctx: Context, options: Options, paths: list[str], archive: St
             )
             whole = name + "/" * stat.is_dir
             if name and wanted and included(whole) and not excluded(whole) and stat != archive:
-                if (
-                    found.setdefault(encode(entry.name if options.junk else whole).decode(errors="replace"), entry).stat
-                    != stat
-                ):
+                stored = encode(entry.name if options.junk else whole).decode(errors="replace")
+                if found.setdefault(stored, entry).stat != stat:
                     raise CommandError(f"cannot repeat names in zip file: {entry.name}", 16)
     return found
 
@@ -136,7 +134,8 @@ async def zip_command(ctx: Context, options: Options) -> None:
                     info = info if stale else None
                 if info and (name in previous or options.action != "freshen"):
                     await _store(ctx, archive, info, await _contents(ctx, files[name]), options.level)
-                    how = f"{'deflated' if info.compress_type else 'stored'} {saving(info.compress_size, info.file_size)}%"
+                    how = f"{'deflated' if info.compress_type else 'stored'} "
+                    how += f"{saving(info.compress_size, info.file_size)}%"
                     verb = (
                         "  adding"
                         if name not in previous

@@ -12,7 +12,7 @@ from pybash.kernel.files import BLOCK, RegularFile
 _NOTES = """Operands: if=FILE of=FILE bs= ibs= obs= cbs=BYTES count= skip= seek=BLOCKS status=none|noxfer|progress
   conv=lcase,ucase,swab,sync,block,unblock,excl,nocreat,notrunc,noerror,sparse,fsync,fdatasync
   iflag= and oflag=append,fullblock,count_bytes,skip_bytes,seek_bytes,direct,sync,dsync,nocache,noatime,nonblock
-A number may end in c, w, b, K, M, G, KB and so on, or be a product such as 2x512. A count that ends in B is of bytes."""
+A number may end in c, w, b, K, M, G, KB and so on, or be a product such as 2x512. A count ending in B is of bytes."""
 _FLAGS = "append fullblock count_bytes skip_bytes seek_bytes direct sync dsync nocache noatime nonblock noctty binary"
 _WORDS = {
     "conv": ("conversion", "lcase ucase swab sync block unblock excl nocreat notrunc noerror sparse fsync fdatasync"),
@@ -172,6 +172,8 @@ async def dd(ctx: Context, options: Options) -> None:
     data = converter.convert(b"", last=True)
     await output.write(data)
     written += len(data)
+    if conv & {"fsync", "fdatasync"} and not isinstance(output.file, RegularFile):
+        await ctx.error(f"fsync failed for {quoted(settings.paths.get('of', 'standard output'))}: Invalid argument")
     as_read = "bs" in settings.numbers and not conv & {"sync", "block", "unblock", "swab", "lcase", "ucase"}
     out = (whole, partial) if as_read else (written // obs, int(bool(written % obs)))
     report = f"{whole}+{partial} records in\n{out[0]}+{out[1]} records out\n"

@@ -31,7 +31,7 @@ _FIELDS: dict[str, Callable[[Entry], object]] = {
     "F": lambda entry: FILESYSTEM,
     "g": lambda entry: group_name(entry.stat.gid),
     "G": lambda entry: entry.stat.gid,
-    "h": lambda entry: entry.path.rstrip("/").rpartition("/")[0] if "/" in entry.path.rstrip("/") else ".",
+    "h": lambda entry: _leading(entry.path),
     "i": lambda entry: entry.stat.ino,
     "k": lambda entry: disk_usage(entry.stat) // 1024,
     "m": lambda entry: f"{entry.stat.mode & 0o7777:o}",
@@ -46,6 +46,11 @@ _FIELDS: dict[str, Callable[[Entry], object]] = {
 }
 _TIME_FIELDS = {"a": "atime_ns", "b": "ctime_ns", "c": "ctime_ns", "t": "mtime_ns"}
 _TIME_FORMATS = {"": "%a %b %e %T.%N0 %Y", "@": "%s.%N0", "+": "%F+%T.%N0", "S": "%S.%N0", "T": "%T.%N0", "X": "%T.%N0"}
+
+
+def _leading(path: str) -> str:
+    path = path.rstrip("/") if "/" in path.rstrip("/") else path
+    return path.rpartition("/")[0] if "/" in path else "."
 
 
 async def parse(search: Search, word: str, words: list[str]) -> Test:

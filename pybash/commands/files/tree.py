@@ -46,7 +46,7 @@ class Options(Arguments):
     follow: bool = flag("-l", help="go into links to directories")
     full: bool = flag("-f", help="print whole paths")
     depth: int | None = option("-L", metavar="N", help="go down only N levels")
-    patterns: list[str] = option("-P", metavar="PATTERN", help="list only the files that match; | separates patterns")
+    patterns: list[str] = option("-P", metavar="PATTERN", help="list only files that match; | separates patterns")
     ignored: list[str] = option("-I", metavar="PATTERN", help="leave out what matches")
     ignore_case: bool = flag("--ignore-case", help="match patterns in any case")
     prune: bool = flag("--prune", help="leave out empty directories")

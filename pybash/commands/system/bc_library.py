@@ -1,4 +1,4 @@
-"""The functions of `bc -l`, in bc, so that they can be interrupted. Each works with extra digits, then cuts them off."""
+"""The functions of `bc -l`, in bc, so that they can be interrupted. Each works with extra digits."""
 
 LIBRARY = """
 define e(x) {

@@ -28,7 +28,7 @@ class Quit(Exception):  # noqa: N818
 
 class Parser:
     def __init__(self, text: str, nesting: int) -> None:
-        self.tokens = [token for token in _TOKEN.findall(text) if token][::-1]
+        self.tokens: list[str] = [token for token in _TOKEN.findall(text) if token][::-1]
         self.nesting = nesting
 
     def peek(self) -> str:

@@ -105,7 +105,7 @@ def _runs(ctx: Context, options: Options) -> Iterator[str]:
     if options.format is None and not places:
         if stride == 1 and not width:
             return _counting(start, end, separator)
-        texts = map(f"%0{width}d".__mod__ if width else str, values)
+        texts: Iterator[str] = map(f"%0{width}d".__mod__ if width else str, values)
     else:
         from decimal import Decimal
 

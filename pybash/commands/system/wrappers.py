@@ -40,9 +40,10 @@ async def nohup(ctx: Context, options: Options) -> int:
 
 
 @command("nice", summary="run a command, or print the niceness.", usage=_USAGE, failure=125)
-async def nice(ctx: Context, options: NiceOptions) -> int | None:
+async def nice(ctx: Context, options: NiceOptions) -> int:
     if not options.given:
-        return await ctx.stdout.print("0\n")
+        await ctx.stdout.print("0\n")
+        return 0
     return await _run(ctx, options.words)
 
 

@@ -69,7 +69,7 @@ class Splitter:
         self.problem = ""
 
     def split(self, text: str) -> list[list[str]]:
-        lines = []
+        lines: list[list[str]] = []
         for match in _PIECE.finditer(text):
             blank = match[1]
             if match[6]:
@@ -208,7 +208,7 @@ def _settle(options: Options) -> None:
         if number is not None and number < least:
             raise UsageError(f"value {number} for -{letter} option should be >= {least}")
     modes = ("replace", "lines", "items")
-    chosen = None
+    chosen = ""
     for field, value in options.given:
         if field in modes and (chosen, field, value) != ("replace", "items", 1):
             chosen = field
