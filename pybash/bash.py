@@ -2,7 +2,6 @@
 
 import codecs
 import posixpath
-from collections import ChainMap
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import TypedDict, Unpack
@@ -24,7 +23,7 @@ from pybash.text import encode
 
 Listener = Callable[[str], object]
 DEFAULT_ENV = {"HOME": HOME, "LANG": "C.UTF-8", "LOGNAME": "user", "PATH": DEFAULT_PATH, "USER": "user"}
-_PROGRAMS: Mapping[str, Program] = ChainMap(PROGRAMS, Catalog())  # type: ignore[arg-type]
+_PROGRAMS: Mapping[str, Program] = Catalog(PROGRAMS)
 
 
 class ExecOptions(TypedDict, total=False):
@@ -45,6 +44,7 @@ class ExecOptions(TypedDict, total=False):
 def _pristine_files() -> InMemoryFs:
     fs = InMemoryFs()
     install_layout(fs, _PROGRAMS)
+    fs.real_directory(HOME)  # so that every copy knows the way there
     return fs
 
 
@@ -134,7 +134,7 @@ class _Execution:
         }
         directory = bash.cwd if cwd is None else posixpath.join(bash.cwd, cwd)
         try:
-            directory = bash.fs.realpath(directory + "/.")
+            directory = bash.fs.real_directory(directory)
         except OSError:  # an earlier script removed it, and that must not make later calls raise
             if cwd is not None:
                 raise

@@ -23,17 +23,24 @@ def local(sh: Shell, argv: list[str]) -> int | Awaitable[int]:
     """Make variables that last until the function returns. The options are those of `declare`."""
     variables = sh.vars
     if not variables.local_level:
-        raise BuiltinError("can only be used in a function")
+        return _local_outside_function(sh, argv)
     if len(argv) == 1 or variables.local_level < len(variables.frames) or "allexport" in sh.options:
         return declare(sh, argv)
     frame, plain = variables.frames[-1], sh.plain
     for place in range(1, len(argv)):  # the usual `name=value`, without the cost of `declare`
-        name, equals, value = (word := argv[place]).partition("=")
-        if not equals or name in variables.special or type(word) is not str or len(word) > 1024 or not is_name(name):
+        name, equals, value = argv[place].partition("=")
+        if not equals or name in variables.special or len(value) > 1024 or not (name in plain or is_name(name)):
             return declare(sh, ["local", *["--"] * (place > 1), *argv[place:]])
         frame.setdefault(name, plain.get(name))
         plain[name] = value
     return 0
+
+
+async def _local_outside_function(sh: Shell, argv: list[str]) -> int:
+    for word in argv:
+        if isinstance(word, Declared):  # bash has assigned arrays before it looks at the command
+            await assign_array(sh, str(word), word.elements, word.append)
+    raise BuiltinError("can only be used in a function")
 
 
 @builtin(
@@ -88,6 +95,9 @@ async def _declare(sh: Shell, argv: list[str], word: str, on: str, off: str, lev
     if found is None or (found[2] and level is None):
         return complain(sh, argv, f"`{word}': not a valid identifier")
     name = found[1]
+    if "n" in on and level and found[4] == name:  # bash falls back on the outer variable, which is what was meant
+        sh.warn(f"{argv[0]}: warning: {name}: circular name reference")
+        return 0
     if "n" not in on + off and (not level or name in sh.vars.locals):
         target, _, subscript = resolve(sh, name)
         if target != name and target:
@@ -144,7 +154,7 @@ async def _apply(sh: Shell, word: str, operand: re.Match[str], on: str, off: str
             raise BuiltinError(f"{name}: reference variable cannot be an array")
         if isinstance(target, str) and split_reference(target) is None:
             raise BuiltinError(f"`{target}': invalid variable name for name reference")
-        if target == name and name not in sh.vars.locals:
+        if target == name:
             raise BuiltinError(f"{name}: nameref variable self references not allowed")
         value, text = target, None
     if "A" not in on + flags and (subscript or isinstance(word, Declared)):

@@ -22,7 +22,8 @@ async def _change(sh: Shell, target: str, physical: bool) -> None:
     try:
         if not physical:
             for dots in re.finditer(r"/\.\.(?=/|$)", path):
-                await sh.fs.stat(posixpath.normpath(path[: dots.start()] or "/") + "/.")
+                if path[: dots.start()] != sh.pwd:  # one can leave a directory that has been removed
+                    await sh.fs.stat(posixpath.normpath(path[: dots.start()] or "/") + "/.")
             path = posixpath.normpath(path)
         await sh.fs.chdir((target or ".") if physical else path)
     except OSError as error:
@@ -61,9 +62,12 @@ async def cd(sh: Shell, argv: list[str]) -> int:
 
 
 @builtin("pwd [-LP]")
-def pwd(sh: Shell, argv: list[str]) -> int:
+async def pwd(sh: Shell, argv: list[str]) -> int:
     """Print the working directory; with -P, without symbolic links."""
-    sh.write((sh.fs.cwd if _is_physical(sh, parse_options(argv, "LP")[0]) else sh.pwd) + "\n")
+    physical = _is_physical(sh, parse_options(argv, "LP")[0])
+    if physical and not await sh.fs.probe("."):
+        raise BuiltinError("error retrieving current directory: No such file or directory")
+    sh.write((sh.fs.cwd if physical else sh.pwd) + "\n")
     return 0
 
 

@@ -2,7 +2,7 @@
 
 from pybash.builtins.declaration import builtin, complain, integer, parse_flags, usage_error
 from pybash.kernel.loader import candidates
-from pybash.runtime.control import BuiltinError, Exit, LoopControl, Return
+from pybash.runtime.control import BuiltinError, Exit, HardFailure, LoopControl, Return
 from pybash.runtime.execution import environment, find_command, run, run_program
 from pybash.runtime.shell import Shell
 from pybash.runtime.specials import call_stack
@@ -30,7 +30,7 @@ def numeric_operand(sh: Shell, argv: list[str], default: int) -> int | None:
         complain(sh, argv, f"{operands[0]}: numeric argument required")
     elif len(operands) > 1:
         sh.status = complain(sh, argv, "too many arguments")
-        raise Exit
+        raise Exit if sh.mode == "c" else HardFailure
     return number
 
 
@@ -56,7 +56,9 @@ def leave_round(sh: Shell, argv: list[str]) -> int:
 @builtin("return [n]")
 def return_(sh: Shell, argv: list[str]) -> int:
     """Leave a function or a sourced script with status N, by default that of the last command."""
-    status = numeric_operand(sh, argv, sh.status) if len(argv) > 1 else sh.status
+    status = sh.status if len(argv) == 1 else integer(argv[1]) if len(argv) == 2 else None
+    if status is None:
+        status = numeric_operand(sh, argv, sh.status)
     if not sh.can_return:
         raise BuiltinError("can only `return' from a function or sourced script", 2)
     sh.status = 2 if status is None else status & 255

@@ -35,7 +35,9 @@ async def history(sh: Shell, argv: list[str]) -> int:
                 text = "".join(line + "\n" for line in sh.history)
                 await sh.fs.write_bytes(path, encode(text), "w" if "w" in flags else "a", 0o600)
             else:
-                sh.history += tuple(filter(None, decode(await sh.fs.read_bytes(path)).split("\n")))
+                lines = tuple(filter(None, decode(await sh.fs.read_bytes(path)).split("\n")))
+                sh.history += lines[sh.history_read if "n" in flags else 0 :]
+                sh.history_read = len(lines)
         except OSError as error:
             raise BuiltinError(f"{path}: {error.strerror}") from None
     elif not flags:

@@ -12,6 +12,7 @@ from pybash.kernel.scheduler import Program
 from pybash.limits import LimitExceeded
 from pybash.runtime.control import BuiltinError
 from pybash.runtime.execution import run
+from pybash.runtime.fields import tilde
 from pybash.runtime.options import LETTERS, SET_OPTIONS, SHOPT_OPTIONS
 from pybash.runtime.shell import Shell
 from pybash.runtime.specials import MACHINE, VERSION
@@ -23,7 +24,7 @@ _BANNER = f"GNU bash, version {VERSION} ({MACHINE})\n"
 _USAGE = """Usage:\tbash [option] ... [script-file | -c command [name] | -s] [argument] ...
 Options: those of `set', -O shopt_option, -l, --login, --noprofile, --norc, --posix, --verbose, --version
 """
-_LONG = {"posix": "posix", "verbose": "verbose", "login": "login_shell", "norc": "", "noprofile": "", "noediting": ""}
+_LONG = {"posix": "posix", "verbose": "verbose", "login": "login_shell", "noprofile": "", "noediting": ""}
 
 
 async def shell_program(process: Process, argv: list[str], env: dict[str, str]) -> int:
@@ -46,7 +47,7 @@ async def _main(sh: Interpreter, argv: list[str]) -> None:
         sh.status = error.status
 
 
-def _apply_options(sh: Shell, remaining: list[str]) -> list[str] | None:
+def _apply_options(sh: Interpreter, remaining: list[str]) -> list[str] | None:
     """The operands, or None if there is nothing to run."""
     from pybash.builtins.settings import switch
 
@@ -59,8 +60,8 @@ def _apply_options(sh: Shell, remaining: list[str]) -> list[str] | None:
         if word in ("--version", "--help"):
             sh.tell(_BANNER + _USAGE * (word == "--help"), 1)
             return None
-        if word in ("--rcfile", "--init-file"):  # only an interactive shell would read it
-            del remaining[-1:]
+        if word in ("--rcfile", "--init-file", "--norc"):
+            sh.startup_file = remaining.pop() if remaining and word != "--norc" else ""
         elif word.lstrip("-") in _LONG:
             switch(sh, _LONG[word.lstrip("-")], True)
         elif word[1:2] == "-":
@@ -75,14 +76,20 @@ def _apply_options(sh: Shell, remaining: list[str]) -> list[str] | None:
                 elif letter in "cs":
                     sh.mode = "c" if sh.mode == "c" else letter
                 elif letter in LETTERS or letter in "li":
-                    switch(sh, {"l": "login_shell", "i": "expand_aliases", **LETTERS}[letter], word[0] == "-")
+                    switch(sh, {"l": "login_shell", "i": "interactive", **LETTERS}[letter], word[0] == "-")
                 else:
                     raise BuiltinError(f"{word[0]}{letter}: invalid option", 2, show_usage=True)
     return remaining[::-1]
 
 
 async def _run_script(sh: Interpreter, operands: list[str]) -> None:
-    if (startup := sh.setting("BASH_ENV")) and "posix" not in sh.options and await sh.fs.probe(startup):
+    startup = sh.setting("BASH_ENV")
+    if "interactive" in sh.options:
+        defaults = {"PS1": "\\s-\\v\\$ ", "PS2": "> ", "HISTFILE": tilde(sh, "") + "/.bash_history"}
+        sh.plain.update({name: value for name, value in defaults.items() if sh.find(name) is None})
+        sh.set_option("history", sh.mode != "c")
+        startup = tilde(sh, "") + "/.bashrc" if sh.startup_file is None else sh.startup_file
+    if startup and "posix" not in sh.options and await sh.fs.probe(startup):
         await run(sh, ["source", startup], whole=False)
     if sh.mode == "c":
         if not operands:

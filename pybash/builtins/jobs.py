@@ -9,12 +9,11 @@ from pybash.runtime.assignment import assign_reference
 from pybash.runtime.control import BuiltinError
 from pybash.runtime.jobs import Job
 from pybash.runtime.shell import Shell
-from pybash.runtime.traps import set_trap
+from pybash.runtime.traps import report_death, set_trap
 from pybash.syntax.printer import show_command
 from pybash.syntax.quoting import single_quote
 
 _TRAP_ORDER = ["EXIT", *signals.NUMBERS, "DEBUG", "ERR", "RETURN"]
-_DEATHS = {signals.HUP: "Hangup", signals.INT: "Interrupt", signals.KILL: "Killed", signals.TERM: "Terminated"}
 
 
 def _table(sh: Shell) -> list[Job]:
@@ -29,6 +28,7 @@ def _retire(sh: Shell, *finished: Process) -> None:
 def _find_job(sh: Shell, spec: str) -> Job:
     table, text = _table(sh), spec.removeprefix("%")
     if text in ("", "%", "+", "-"):
+        table = [job for job in table if job.process.status is None] or table
         found = table[-2:][:1] if text == "-" else table[-1:]
     elif text.isdecimal():
         found = [job for job in table if str(job.number) == text]
@@ -52,7 +52,13 @@ async def jobs(sh: Shell, argv: list[str]) -> int:
         running = process.status is None and not process.stopped
         if ("r" in flags and not running) or ("s" in flags and not process.stopped):
             continue
-        ended = _DEATHS.get(process.signal or 0) or (f"Exit {process.status}" if process.status else "Done")
+        ended = (
+            signals.describe(process.signal)
+            if process.signal
+            else f"Exit {process.status}"
+            if process.status
+            else "Done"
+        )
         state = "Running" if running else "Stopped" if process.stopped else ended
         mark = "+" if job is table[-1] else "-" if job is table[-2] else " "
         line = f"[{job.number}]{mark} {process.pid if 'l' in flags else ''} {state:24}{show_command(job.command)}"
@@ -116,6 +122,8 @@ async def wait(sh: Shell, argv: list[str]) -> int:
         if (process := await _wait_for_any(sh, group)) is None:
             return 128 + sh.pending_signals[-1]
         finished.append(process)
+        if process.signal not in (None, signals.TERM):
+            report_death(sh, process, next((job.command for job in _table(sh) if job.process is process), None))
     _retire(sh, *finished)
     if not words and "n" not in flags:
         sh.jobs = ()
@@ -204,6 +212,8 @@ async def kill(sh: Shell, argv: list[str]) -> int:
         pid = _find_job(sh, word).process.pid if word[:1] == "%" else integer(word)
         if pid is None:
             status = complain(sh, argv, f"{word}: arguments must be process or job IDs")
+        elif pid == 1:  # init, which ignores every signal
+            continue
         elif (leader := processes.get(abs(pid) or sh.pid)) is None:
             status = complain(sh, argv, f"({pid}) - No such process")
         else:

@@ -4,9 +4,10 @@ import re
 from collections.abc import Awaitable, Callable
 from functools import lru_cache
 from time import monotonic, time_ns
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from pybash.builtins.declaration import builtin, parse_flags, usage_error
+from pybash.runtime.arithmetic import decimal
 from pybash.runtime.assignment import assign_reference
 from pybash.runtime.control import BuiltinError
 from pybash.runtime.lookup import split_reference
@@ -57,12 +58,35 @@ def printf(sh: Shell, argv: list[str]) -> int | Awaitable[int]:
         raise BuiltinError(f"`{flags['v']}': not a valid identifier", 2)
     if not operands:
         raise usage_error()
-    formatter = _Formatter(sh, operands[:0:-1])
-    text = formatter.format(operands[0])
+    text, status = _format_simply(operands[0], operands[1:]), 0
+    if text is None:
+        formatter = _Formatter(sh, operands[:0:-1])
+        text, status = formatter.format(operands[0]), formatter.status
     if "v" in flags:
-        return _store(sh, flags["v"], text, formatter.status)
+        return _store(sh, flags["v"], text, status)
     sh.write(text)
-    return formatter.status
+    return status
+
+
+@lru_cache(maxsize=256)
+def _python_layout(layout: str) -> tuple[str, int, list[int]] | None:
+    """The same format for Python's `%`, its number of directives and which take integers, if the two agree."""
+    pieces = parse_format(layout)
+    directives = [piece for piece in pieces if not isinstance(piece, str)]
+    if not all(re.fullmatch(r"%-?(?:[1-9][0-9]?)?s|%[-0]?[0-9]{0,2}d", directive.text) for directive in directives):
+        return None
+    text = "".join(_literal(piece).replace("%", "%%") if isinstance(piece, str) else piece.text for piece in pieces)
+    return text, len(directives), [place for place, directive in enumerate(directives) if directive.conversion == "d"]
+
+
+def _format_simply(layout: str, arguments: list[Any]) -> str | None:
+    """The usual case in one step: plain %s and %d, each with its argument."""
+    text, count, numbers = _python_layout(layout) or ("", -1, [])
+    if len(arguments) != count or not "".join(arguments).isascii():
+        return None
+    for place in numbers:
+        arguments[place] = decimal(arguments[place])
+    return None if None in arguments else text % tuple(arguments)
 
 
 async def _store(sh: Shell, variable: str, text: str, status: int) -> int:

@@ -38,12 +38,13 @@ def umask(sh: Shell, argv: list[str]) -> int:
             raise BuiltinError(f"{operands[0]}: octal number out of range")
         sh.fs.umask = int(operands[0][:20], 8) & 0o777
     elif operands:
-        if (wrong := operands[0].strip("ugoa+-=rwx,")[:1]) or ",," in f",{operands[0]},":
-            raise BuiltinError(f"`{wrong}': invalid symbolic mode character")
-        try:
-            sh.fs.umask = ~apply_mode(operands[0], ~sh.fs.umask & 0o777) & 0o777
-        except ValueError:
-            raise BuiltinError(f"`{operands[0]}': invalid symbolic mode operator") from None
+        for clause in operands[0].split(","):
+            action = clause.lstrip("ugoa")
+            if action[:1] not in ("+", "-", "="):
+                raise BuiltinError(f"`{action[:1]}': invalid symbolic mode operator")
+            if wrong := action[1:].lstrip("rwx"):
+                raise BuiltinError(f"`{wrong[0]}': invalid symbolic mode character")
+        sh.fs.umask = ~apply_mode(operands[0], ~sh.fs.umask & 0o777) & 0o777
     if not operands or "S" in flags:
         allowed = ~sh.fs.umask
         symbolic = ",".join(

@@ -9,8 +9,13 @@ from pybash.runtime.shell import Shell
 
 def switch(sh: Shell, name: str, on: bool) -> None:
     """Set an option, and those that go with it."""
+    if name == "keyword" and on:
+        raise BuiltinError("-k: assignments among a command's arguments are not supported", 2)
     sh.set_option(name, on)
-    if name == "posix":
+    if name == "interactive":
+        for implied in ("expand_aliases", "histexpand", "emacs"):
+            sh.set_option(implied, on)
+    elif name == "posix":
         for implied in ("expand_aliases", "shift_verbose", *["inherit_errexit"] * on):
             sh.set_option(implied, on)
     elif name in ("vi", "emacs") and on:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from importlib import import_module
 
 from pybash.commands.declaration import DECLARED, Command
+from pybash.kernel.scheduler import Program
 
 FOLDERS = ("archive", "awk", "data", "files", "jq", "search", "sed", "sums", "system", "text")
 
@@ -16,17 +17,26 @@ MODULES = {
 }
 
 
-class Catalog(Mapping[str, Command]):
-    def __getitem__(self, name: str) -> Command:
-        if name not in DECLARED:
-            import_module(MODULES[name])
-        return DECLARED[name]
+def declaration(name: str) -> Command:
+    if name not in DECLARED:
+        import_module(MODULES[name])
+    return DECLARED[name]
+
+
+class Catalog(Mapping[str, Program]):
+    """The commands, and the further `programs` of one sandbox."""
+
+    def __init__(self, programs: Mapping[str, Program]) -> None:
+        self.programs = programs
+
+    def __getitem__(self, name: str) -> Program:
+        return self.programs.get(name) or declaration(name)
 
     def __contains__(self, name: object) -> bool:
-        return name in MODULES
+        return name in MODULES or name in self.programs
 
     def __iter__(self) -> Iterator[str]:
-        return iter(MODULES)
+        return iter({**MODULES, **self.programs})
 
     def __len__(self) -> int:
-        return len(MODULES)
+        return len({*MODULES, *self.programs})

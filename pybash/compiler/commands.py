@@ -1,22 +1,43 @@
 """Compiling commands into Python statements. Each leaves its status in `sh.status`."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NamedTuple
 
 from pybash.compiler.codegen import MAX_BLOCKS
 from pybash.compiler.conditions import ConditionEmitter
 from pybash.compiler.unit import Unit
-from pybash.compiler.words import fixed_text
-from pybash.runtime.shell import Function, Shell, Site
+from pybash.compiler.words import fixed_argument, fixed_text
+from pybash.runtime.execution import run_fixed
+from pybash.runtime.shell import Code, Function, Shell, Site
 from pybash.syntax import nodes
 from pybash.syntax.nodes import Assignment, Body, Command
-from pybash.syntax.scanner import is_name
+from pybash.syntax.scanner import ParseError, is_name
 
 SHORT_VALUE = 1024  # a longer one is charged to the budget when it is assigned
 
 
+class FixedCommand(NamedTuple):
+    """A command that expands nothing. Generating code for it would take longer than running it."""
+
+    site: Site
+    argv: list[str]
+
+    def call(self, sh: Shell) -> Coroutine[Any, Any, None]:
+        return run_fixed(sh, self.site, self.argv)
+
+
+def without_expansions(body: Body) -> FixedCommand | None:
+    command = body[0] if len(body) == 1 else None
+    if isinstance(command, nodes.Simple) and not command.assignments and not command.redirects:
+        argv = [fixed_argument(word) for word in command.words]
+        if None not in argv:
+            return FixedCommand(Site(command, command.line), argv)  # type: ignore[arg-type]
+    return None
+
+
 class CommandEmitter(ConditionEmitter):
+    _line = 1
     _substitutes = False  # whether the words compiled so far hold a command substitution
 
     def body(self, body: Body, tested: bool = False, loops: int = 0) -> None:
@@ -29,29 +50,44 @@ class CommandEmitter(ConditionEmitter):
                 _EMITTERS[type(command)](self, command)
         self.tested, self.loops = outer
 
-    def process(self, body: Body) -> Unit:
-        return self.unit(CommandEmitter._process_body, body)
+    def process(self, body: Body, forked: bool = False) -> Code:
+        if fixed := without_expansions(body):
+            fixed.site.final, fixed.site.forked = True, forked
+        return fixed or self.unit(CommandEmitter._process_body, body, forked)
 
-    def _process_body(self, body: Body) -> None:
+    def _process_body(self, body: Body, forked: bool) -> None:
         if len(body) == 1 and isinstance(body[0], nodes.Simple):
-            self._simple(body[0], final=True)
+            self._simple(body[0], final=True, forked=forked)
         elif body:
             self.body(body)
         else:
             self.line("sh.status = 0")
 
+    def producer(self, body: Body) -> Code:
+        match body:
+            case [nodes.Simple((), (), [nodes.Redirect(None | 0, "<")]) as command]:
+                return self.unit(CommandEmitter._file_contents, command)
+        return self.process(body)
+
+    def _file_contents(self, command: nodes.Simple) -> None:
+        with self._redirect(command.redirects):
+            self.line("await copy_input(sh)")
+
     def substitution(self, body: Body | str) -> str:
         self._substitutes = True
-        if isinstance(body, str):
-            return f"(await command_output(sh, {self.constant(_Backquoted(body))}))"
-        match body:
-            case [nodes.Simple((), (), [nodes.Redirect(None | 0, "<")] as redirects)]:
-                return f"(await file_contents(sh, {self.constant(self.redirections(tuple(redirects)))}))"
-        return f"(await command_output(sh, {self.constant(self.process(body))}))"
+        try:
+            code = self.producer(self.parser(body, self._line).script() if isinstance(body, str) else body)
+        except ParseError:  # in backquotes, it is an error only of the subshell
+            code = self.unit(CommandEmitter._run_source, body, self._line)
+        return f"(await command_output(sh, {self.constant(code)}))"
+
+    def _run_source(self, script: str, line: int) -> None:
+        self.line(f"await sh.run_source({self.constant(script)}, {self.constant(line)}, 'command substitution')")
 
     # What many commands share.
 
     def _begin(self, command: Command) -> Site:
+        self._line = command.line
         site = Site(command, command.line, self.tested, self.loops)
         if self.hot:
             self.line(f"sh.site = {self.constant(site)}; B.fuel -= 1")
@@ -101,10 +137,10 @@ class CommandEmitter(ConditionEmitter):
 
     # Simple commands.
 
-    def _simple(self, command: nodes.Simple, final: bool = False) -> None:
+    def _simple(self, command: nodes.Simple, final: bool = False, forked: bool = False) -> None:
         assignments, words, redirects, _, _ = command
         site = self._begin(command)
-        site.final = final
+        site.final, site.forked = final, forked
         texts = [word.text for word in assignments + words] + [redirect.target.text for redirect in redirects]
         with self._process_substitutions(*texts):
             if not words:
@@ -165,8 +201,9 @@ class CommandEmitter(ConditionEmitter):
             self.line("negate(sh)")
         elif len(command.commands) > 1:
             self._begin(command._replace(line=command.commands[-1].line))
-            stages = tuple((stage, self.process((stage,))) for stage in command.commands)
-            self.line(f"await pipeline(sh, {self.constant(stages)})")
+            stages = tuple((stage, self.process((stage,), forked=True)) for stage in command.commands)
+            last = self.unit(CommandEmitter.body, command.commands[-1:])
+            self.line(f"await pipeline(sh, {self.constant(stages)}, {self.constant(last)})")
             self._check_status()
         elif command.commands:
             self.body(command.commands)
@@ -181,7 +218,7 @@ class CommandEmitter(ConditionEmitter):
     def _background(self, command: nodes.Background) -> None:
         self._begin(command)
         inner = command.command
-        code = self.process(inner.body if isinstance(inner, nodes.Subshell) else (inner,))
+        code = self.process(inner.body) if isinstance(inner, nodes.Subshell) else self.process((inner,), forked=True)
         self.line(f"await background(sh, {self.constant(code)}, {self.constant(inner)})")
 
     def _coprocess(self, command: nodes.Coprocess) -> None:
@@ -217,7 +254,7 @@ class CommandEmitter(ConditionEmitter):
                     self.line(f"{pending} = False")
                     self.body(body)
         with self.block(f"if {pending}"):
-            self.body(command.otherwise) if command.otherwise else self.line("sh.status = 0")
+            self.body(command.otherwise) if command.otherwise else self.line("no_branch_taken(sh)")
 
     @contextmanager
     def _loop(self, header: str, status: str) -> Iterator[None]:
@@ -283,7 +320,7 @@ class CommandEmitter(ConditionEmitter):
                     f"{state} = {({';;': False, ';&': True, ';;&': None})[terminator]}; {subject}_ran = {bool(body)}"
                 )
                 self.body(body)
-        self.line(f"if not {subject}_ran: sh.status = 0")
+        self.line(f"if not {subject}_ran: no_branch_taken(sh)")
 
     def _evaluate(self, command: nodes.Arithmetic, failure: str = "") -> None:
         """Put the value in `v`. An error raises `failure`, or else gives 0."""
@@ -308,12 +345,6 @@ class CommandEmitter(ConditionEmitter):
         self.line(f"try: sh.status = 0 if ({test}) else 1")
         self.line("except Failure: pass")
         self._check_status()
-
-
-class _Backquoted:
-    def __init__(self, script: str) -> None:
-        self.script = script
-        self.call: Callable[[Shell], Any] = lambda sh: sh.run_source(script, sh.site.line, "command substitution")
 
 
 _EMITTERS: dict[type, Callable[[CommandEmitter, Any], None]] = {

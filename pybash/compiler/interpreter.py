@@ -4,15 +4,16 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from time import monotonic
 
-from pybash.compiler.commands import CommandEmitter
-from pybash.compiler.unit import Unit
+from pybash.compiler.commands import CommandEmitter, without_expansions
+from pybash.compiler.unit import Unit, configure
 from pybash.compiler.words import BracedWord, compiled_subscript
+from pybash.kernel import signals
 from pybash.kernel.files import Text
 from pybash.kernel.process import Process
 from pybash.kernel.waiting import on_new_stack
 from pybash.limits import LimitExceeded
 from pybash.runtime.arithmetic import arithmetic_failure, decimal
-from pybash.runtime.control import Exit, Failure
+from pybash.runtime.control import ArithmeticFailure, Exit, Failure
 from pybash.runtime.options import SET_OPTIONS, SHOPT_OPTIONS
 from pybash.runtime.shell import Builtin, Element, Function, Shell, Subscript
 from pybash.runtime.specials import initial_variables
@@ -29,13 +30,17 @@ LONGEST_CACHED = 2000
 
 class Interpreter(Shell):
     extra_arguments: Sequence[str] = ()  # for the first simple command that is parsed
+    startup_file: str | None = None  # --rcfile
 
     def __init__(self, process: Process, env: Mapping[str, str], builtins: Mapping[str, Builtin | None]) -> None:
         super().__init__(
             process, initial_variables(env, process.fs.cwd, process.parent.pid if process.parent else 1), builtins
         )
         self.started = monotonic()
-        for name, value in env.items():
+        if process.ignored:
+            self.traps = {signals.NAMES[signal]: "" for signal in process.ignored}
+            self.locked_traps = frozenset(self.traps)
+        for name, value in env.items() if "OPTS" in (names := " ".join(env)) or "BASH_FUNC_" in names else ():
             if name.startswith("BASH_FUNC_"):
                 self._import_function(name.removeprefix("BASH_FUNC_").removesuffix("%%"), value)
             elif name in ("SHELLOPTS", "BASHOPTS"):
@@ -66,8 +71,7 @@ class Interpreter(Shell):
         ran = False
         while True:
             start = parser.pos
-            parser.extglob = "extglob" in self.options
-            parser.aliases = self.aliases if "expand_aliases" in self.options else {}
+            configure(parser, self)
             try:
                 body = parser.next_line()
             except ParseError as error:
@@ -88,10 +92,13 @@ class Interpreter(Shell):
             if stdin is not None:
                 stdin.offset = offset = len(stdin.data) - len(encode(parser.text[parser.pos :]))
             try:
-                await Unit(CommandEmitter, False, CommandEmitter.body, body).call(self)
-            except Failure:
-                if "errexit" in self.options or "posix" in self.options or (self.subshell_depth and origin == "eval"):
+                await (without_expansions(body) or Unit(CommandEmitter, False, CommandEmitter.body, body)).call(self)
+            except Failure as failure:
+                strict = "errexit" in self.options and not isinstance(failure, ArithmeticFailure)
+                if strict or "posix" in self.options or (self.subshell_depth and origin == "eval"):
                     raise Exit from None
+            if parser.pos == len(parser.text):
+                return True
             if stdin is not None:
                 parser.pos += len(decode(stdin.data[offset : stdin.offset]))
             if "onecmd" in self.options and not origin:
@@ -139,7 +146,9 @@ class Interpreter(Shell):
         return await BracedWord(CommandEmitter, text).expand(self)
 
     async def expand_elements(self, text: str) -> list[Element]:
-        unit = Unit(CommandEmitter, False, lambda emitter: emitter.arguments(Parser(text).elements(), elements=True))
+        unit = Unit(
+            CommandEmitter, False, lambda emitter: emitter.arguments(emitter.parser(text).elements(), elements=True)
+        )
         elements: list[Element] = await unit.call(self)
         return elements
 

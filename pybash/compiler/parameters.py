@@ -121,6 +121,8 @@ class ParameterEmitter(ArithmeticEmitter):
             return "transform", self.constant(operator[1])
         pattern = self.text(parameter.operand, "escape_glob")
         if operator[0] == "/":
+            if operator == "/" and parameter.operand and isinstance(parameter.operand[0], Parameter):
+                operator = "/$"
             replacement = self.text(parameter.second or (), "quote_replacement")
             return "replace", f"{pattern}, {replacement}, {self.constant(operator)}"
         return "trim" if operator[0] in "#%" else "change_case", f"{pattern}, {self.constant(operator)}"

@@ -26,6 +26,7 @@ from pybash.runtime import (
 )
 from pybash.runtime.shell import Shell
 from pybash.syntax.arithmetic import wrap
+from pybash.syntax.parser import Parser
 from pybash.syntax.scanner import ParseError
 
 _RUNTIME = [arithmetic, assignment, conditions, control, execution, fields, jobs, keywords, lookup, operators]
@@ -38,6 +39,12 @@ HELPERS: dict[str, Any] = {
 """What generated code can call: the public names of the runtime."""
 
 
+def configure(parser: Parser, sh: Shell) -> Parser:
+    parser.extglob = "extglob" in sh.options
+    parser.aliases = sh.aliases if "expand_aliases" in sh.options else {}
+    return parser
+
+
 class Emitter(Source):
     """In the generated function, `sh` is the shell, `S` its plain variables and `B` the budget.
 
@@ -48,8 +55,9 @@ class Emitter(Source):
     loops = 0
     nesting = 0  # of expressions: Python's parser takes only so many
 
-    def __init__(self, hot: bool) -> None:
+    def __init__(self, sh: Shell, hot: bool) -> None:
         super().__init__()
+        self._shell = sh
         self.hot = hot
         self.lines += [" async def unit(sh):", "  S = sh.plain; B = sh.budget"]
         self.indent = "  "
@@ -58,6 +66,10 @@ class Emitter(Source):
         self.lines += [f"  return {result}", " return unit"]
         function: Callable[[Shell], Coroutine[Any, Any, Any]] = self.run(HELPERS)
         return function
+
+    def parser(self, text: str, line: int = 1) -> Parser:
+        """For text that bash parses only when it is about to run, by the options of that moment."""
+        return configure(Parser(text, line), self._shell)
 
     def unit(self: "EmitterType", emit: Callable[..., str | None], *arguments: Any) -> "Unit":
         """`emit(emitter, *arguments)` writes the statements, and may return an expression for the result."""
@@ -81,7 +93,7 @@ class Unit:
     def _compile_and_call(self, sh: Shell) -> Coroutine[Any, Any, Any]:
         if self.call == self._compile_and_call:
             emitter_type, hot, emit, arguments = self._recipe
-            emitter = emitter_type(hot)
+            emitter = emitter_type(sh, hot)
             try:
                 self.call = emitter.finish(emit(emitter, *arguments))
             except ParseError as error:  # in a here-document or a subscript, which bash parses this late too

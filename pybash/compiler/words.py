@@ -12,7 +12,7 @@ from pybash.fs.nodes import READ, WRITE
 from pybash.pattern.glob import has_wildcard
 from pybash.runtime.fields import LITERAL, QUOTED, QUOTED_LIST, UNQUOTED, WEAKLY_QUOTED, check_words
 from pybash.runtime.redirection import Redirection
-from pybash.runtime.shell import Shell
+from pybash.runtime.shell import Code, Shell
 from pybash.syntax import nodes
 from pybash.syntax.arithmetic import HOLE, ExpressionError, parse_expression
 from pybash.syntax.braces import expand_braces, may_have_braces
@@ -59,6 +59,10 @@ def fixed_text(parts: Parts, quoted: bool = False) -> str | None:
     return text
 
 
+def _is_list(part: Part) -> bool:
+    return isinstance(part, nodes.Parameter) and "@" in (part.name, part.subscript, part.operator)
+
+
 def _with_tildes(parts: Parts, assignment: bool) -> Sequence[Part | Tilde]:
     """Mark the tilde prefixes: at the start, and in an assignment after each colon too."""
     marked: list[Part | Tilde] = []
@@ -81,7 +85,8 @@ class WordEmitter(ParameterEmitter):
         """Code for the output of `$(body)`."""
 
     @abstractmethod
-    def process(self, body: nodes.Body) -> Unit: ...
+    def producer(self, body: nodes.Body) -> Code:
+        """The subshell of a substitution."""
 
     # Pieces.
 
@@ -101,7 +106,7 @@ class WordEmitter(ParameterEmitter):
                     pieces.append(self.parameter(part, quoted, splitting))
                 case nodes.DoubleQuoted(inner):
                     within = self.pieces(inner, True, splitting) or [Piece(QUOTED, "", "")]
-                    if any(piece.kind == QUOTED_LIST for piece in within):
+                    if any(piece.kind in (QUOTED_LIST, SEGMENTS) for piece in within) and any(map(_is_list, inner)):
                         within = [p._replace(kind=WEAKLY_QUOTED) if p.kind == QUOTED else p for p in within]
                     pieces += within
                 case nodes.CommandSubstitution(_, body) | nodes.Backquoted(_, body):
@@ -109,7 +114,7 @@ class WordEmitter(ParameterEmitter):
                 case nodes.ArithmeticExpansion(_, inner):
                     pieces.append(Piece(kind, f"str({self.integer(inner)})"))
                 case nodes.ProcessSubstitution(text, commands):
-                    code, access = self.constant(self.process(commands)), READ if text[0] == "<" else WRITE
+                    code, access = self.constant(self.producer(commands)), READ if text[0] == "<" else WRITE
                     pieces.append(Piece(QUOTED, f"process_substitution(sh, {code}, {access})"))
                 case Tilde(name):
                     pieces.append(Piece(QUOTED, f"tilde(sh, {self.constant(name)})"))
@@ -262,7 +267,7 @@ class WordEmitter(ParameterEmitter):
         return tuple(compiled)
 
     def document(self, text: str) -> str:
-        return self.text(parse_parts(text, quoted=True), quoted=True)
+        return self.text(self.parser(text, self._shell.site.line).parts("", quoted=True), quoted=True)
 
 
 def _template(parts: Parts) -> tuple[str, list[Part]]:

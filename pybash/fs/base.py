@@ -205,6 +205,10 @@ class FileSystem(ABC):
         _, real, name, _ = self.locate(path)
         return posixpath.normpath(f"{real}/{name}")
 
+    def real_directory(self, path: str) -> str:
+        """`realpath` of a directory that the user may enter."""
+        return (self._directories.get(path) or self._enter(path, path, MAX_LINKS))[1] or "/"
+
     def read_bytes(self, path: str) -> bytes:
         node = self.open_node(path, READ)
         if node.mode & TYPE == S_IFDIR:

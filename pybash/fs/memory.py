@@ -28,8 +28,9 @@ class InMemoryFs(FileSystem):
     def copy(self) -> "InMemoryFs":
         """An independent copy, made in constant time."""
         shared = self._nodes.frozen()
+        known = self._directories.copy() if len(self._directories) < 32 else {}
         twin = InMemoryFs.__new__(InMemoryFs)
-        twin.__dict__.update(self.__dict__, _nodes=Layer(shared), _pins={}, _directories={})
+        twin.__dict__.update(self.__dict__, _nodes=Layer(shared), _pins={}, _directories=known)
         self._nodes = Layer(shared)
         return twin
 

@@ -11,6 +11,25 @@ NUMBERS = {name: number for number, name in NAMES.items()}
 HUP, INT, QUIT, KILL, PIPE, TERM, CHLD, CONT, STOP = 1, 2, 3, 9, 13, 15, 17, 18, 19
 HARMLESS = {CHLD, CONT, NUMBERS["URG"], NUMBERS["WINCH"]}
 STOPPING = {STOP, NUMBERS["TSTP"], NUMBERS["TTIN"], NUMBERS["TTOU"]}
+_DESCRIPTIONS = {
+    "HUP": "Hangup",
+    "INT": "Interrupt",
+    "ILL": "Illegal instruction",
+    "ABRT": "Aborted",
+    "FPE": "Floating point exception",
+    "KILL": "Killed",
+    "USR1": "User defined signal 1",
+    "SEGV": "Segmentation fault",
+    "USR2": "User defined signal 2",
+    "PIPE": "Broken pipe",
+    "ALRM": "Alarm clock",
+    "TERM": "Terminated",
+}
+
+
+def describe(signal: int) -> str:
+    name = NAMES.get(signal, f"Signal {signal}")
+    return _DESCRIPTIONS.get(name) or name.capitalize()
 
 
 class Killed(BaseException):

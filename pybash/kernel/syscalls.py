@@ -71,7 +71,7 @@ class Files:
         return RegularFile(fs, node, access, how == "a")
 
     async def chdir(self, path: str) -> None:
-        self.cwd = await self._retry(self.storage.realpath, self.absolute(path) + "/.")
+        self.cwd = await self._retry(self.storage.real_directory, self.absolute(path))
 
     async def at(self, directory: str) -> "Files":
         """The same view from another working directory."""

@@ -3,7 +3,7 @@
 from typing import Any
 
 from pybash.runtime.assignment import assign, checked_key, store_element
-from pybash.runtime.control import Failure
+from pybash.runtime.control import ArithmeticFailure
 from pybash.runtime.lookup import as_array, element, lookup, resolve, unbound
 from pybash.runtime.shell import Shell, Subscript
 from pybash.syntax import nodes
@@ -20,13 +20,15 @@ def decimal(text: str) -> int | None:
     return None
 
 
-def arithmetic_failure(sh: Shell, error: ExpressionError) -> Failure:
+def arithmetic_failure(sh: Shell, error: ExpressionError) -> ArithmeticFailure:
     command, label = sh.site.command, ""
     if isinstance(command, nodes.Arithmetic | nodes.Conditional):
         label = "((: " if isinstance(command, nodes.Arithmetic) else "[[: "
     elif isinstance(command, nodes.Simple) and command.words and command.words[0].text == "let":
         label = "let: "
-    return sh.failure(f"{label}{error}")
+    sh.warn(f"{label}{error}")
+    sh.status = 1
+    return ArithmeticFailure()
 
 
 async def number(sh: Shell, name: str) -> int:

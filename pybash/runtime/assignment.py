@@ -38,6 +38,12 @@ async def _converted(sh: Shell, flags: str, old: str | None, value: str, append:
     return value.lower() if "l" in flags else value.upper() if "u" in flags else value
 
 
+async def appended(sh: Shell, name: str, value: str) -> str:
+    """What `name+=value` would give."""
+    variable = resolve(sh, name)[1]
+    return await _converted(sh, variable.flags if variable else "", await lookup(sh, name), value, True)
+
+
 async def assign(sh: Shell, name: str, value: str, append: bool = False, subscript: Subscript | None = None) -> None:
     """`name=value`, with or without `+` and a subscript."""
     if subscript is None and name not in sh.vars.special and "allexport" not in sh.options:
@@ -112,7 +118,7 @@ async def store_element(sh: Shell, name: str, key: Any, value: str, append: bool
         sh.aliases = {**sh.aliases, key: value}
     elif name == "BASH_CMDS":
         sh.hashed = {**sh.hashed, key: [value, 0]}
-    else:
+    elif not (variable and isinstance(sh.vars.special.get(name, variable).value, Dynamic)):
         writable_array(sh, name).store(key, value)
 
 

@@ -71,12 +71,19 @@ def matches(sh: Shell, text: str, pattern: str, extglob: bool = False) -> bool:
 
 
 def quote_regex(text: str) -> str:
-    return re.sub(r"[.\[\\()*+?{|^$]", r"\\\g<0>", text)
+    """Mark the special characters with NUL. What that becomes depends on whether they end up inside brackets."""
+    return re.sub(r"[.\[\\()*+?{|^$]", "\0\\g<0>", text)
+
+
+def _unmarked(found: re.Match[str]) -> str:
+    return found[0].replace("\0", "" if found[0][0] == "[" else "\\")
 
 
 def matches_regex(sh: Shell, text: str, pattern: str) -> bool:
     from pybash.pattern import PatternError, compile_regex
 
+    if "\0" in pattern:
+        pattern = re.sub(r"(?s)[\0\\].|\[\^?\]?(?:\[:\w+:\]|[^]])*+\]", _unmarked, pattern)
     try:
         found = compile_regex(pattern, "ere", ignore_case="nocasematch" in sh.options).search(text)
     except PatternError:

@@ -30,6 +30,14 @@ class Failure(Exception):
     """An error, already reported, that abandons the rest of the script's current line, or else fails a builtin."""
 
 
+class ArithmeticFailure(Failure):
+    """Unlike the others, it does not end a script under `set -e`."""
+
+
+class HardFailure(Failure):
+    """One that abandons the line even from within a builtin."""
+
+
 class ClauseFailure(Exception):
     """Ends a `for ((...))` loop whose arithmetic failed."""
 

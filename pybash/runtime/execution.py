@@ -8,14 +8,14 @@ from pybash.kernel.loader import BadInterpreter, find_program, load
 from pybash.kernel.pipes import BrokenPipe
 from pybash.kernel.waiting import on_new_stack
 from pybash.limits import LimitExceeded
-from pybash.runtime.assignment import Declared
-from pybash.runtime.control import BuiltinError, Exit, Failure, Return
-from pybash.runtime.lookup import lookup, resolve
+from pybash.runtime.assignment import Declared, appended
+from pybash.runtime.control import BuiltinError, Exit, Failure, HardFailure, Return
+from pybash.runtime.lookup import resolve
 from pybash.runtime.options import SET_OPTIONS
-from pybash.runtime.redirection import redirect, restore
-from pybash.runtime.shell import Function, Shell
+from pybash.runtime.redirection import Undo, redirect, restore
+from pybash.runtime.shell import Function, Shell, Site
 from pybash.runtime.tracing import trace
-from pybash.runtime.traps import failed, run_trap, uninherited, use_traps
+from pybash.runtime.traps import begin, debug, failed, report_death, run_trap, uninherited, use_traps
 from pybash.runtime.variables import TEMPORARY, Frame, Variable
 from pybash.syntax.quoting import ansi_quote, is_printable, trace_quote
 
@@ -52,6 +52,12 @@ async def run(sh: Shell, argv: list[str], whole: bool = True, functions: bool = 
     return status
 
 
+async def run_fixed(sh: Shell, site: Site, argv: list[str]) -> None:
+    """A whole command whose words need no expansion, and so no generated code."""
+    await begin(sh, site)
+    await run(sh, argv.copy())
+
+
 async def run_prepared(sh: Shell, argv: list[str]) -> None:
     """Run a command that has variable bindings in front, or redirections."""
     site, frames = sh.site, sh.vars.frames
@@ -62,7 +68,7 @@ async def run_prepared(sh: Shell, argv: list[str]) -> None:
             text = value if isinstance(value, str) else await value.call(sh)
             if sh.tracing:
                 await trace(sh, f"{name}{'+' * append}={text and trace_quote(text)}")
-            _bind(sh, frame, name, (await lookup(sh, name) or "") + text if append else text)
+            _bind(sh, frame, name, await appended(sh, name, text) if append else text)
         if sh.tracing and argv:
             await _trace_words(sh, argv)
         special = "posix" in sh.options and bool(argv) and argv[0] in SPECIAL_BUILTINS
@@ -71,11 +77,7 @@ async def run_prepared(sh: Shell, argv: list[str]) -> None:
         if not site.redirections:
             await run(sh, argv, False)
         else:
-            bound = {name: sh.vars.swap(name, hidden) for name, hidden in frame.items()}  # redirections don't see them
-            try:
-                undo = await redirect(sh, site.redirections)
-            finally:
-                frame.update({name: sh.vars.swap(name, entry) for name, entry in bound.items()})
+            undo = await (_redirect_unbound(sh, frame) if frame else redirect(sh, site.redirections))
             if undo is not None:
                 try:
                     await run(sh, argv, False)
@@ -89,11 +91,22 @@ async def run_prepared(sh: Shell, argv: list[str]) -> None:
         await failed(sh)
 
 
+async def _redirect_unbound(sh: Shell, frame: Frame) -> Undo | None:
+    """A command's redirections do not see its bindings."""
+    bound = {name: sh.vars.swap(name, hidden) for name, hidden in frame.items()}
+    try:
+        return await redirect(sh, sh.site.redirections)
+    finally:
+        frame.update({name: sh.vars.swap(name, entry) for name, entry in bound.items()})
+
+
 def _bind(sh: Shell, frame: Frame, name: str, value: str) -> None:
     variable = sh.vars.special.get(name)
     if variable is not None and "n" in variable.flags:
         name, variable, _ = resolve(sh, name)
-    if variable is not None and "r" in variable.flags:
+    if name[-1:] == "]":
+        sh.warn(f"`{name}': not a valid identifier")
+    elif variable is not None and "r" in variable.flags:
         message = f"{name}: readonly variable"
         if "posix" in sh.options:
             raise sh.failure(message)
@@ -120,6 +133,8 @@ async def _trace_words(sh: Shell, argv: list[str]) -> None:
 
 def _builtin_failed(sh: Shell, name: str, error: Exception, is_special: bool) -> int:
     status = 1
+    if isinstance(error, HardFailure):
+        raise error
     if isinstance(error, BuiltinError):
         status = error.status
         if error.args[0]:
@@ -181,6 +196,8 @@ async def call(sh: Shell, function: Function, argv: list[str]) -> int:
     suspended = _suspend_traps(sh, function) if sh.traps else None
     try:
         try:
+            if suspended is not None and "DEBUG" in sh.traps:
+                await debug(sh, Site(site.command, function.body.line))
             await (function.code.call(sh) if len(calls) % 16 else on_new_stack(function.code.call(sh)))
         except Return:
             pass
@@ -267,7 +284,7 @@ async def run_program(
     env = environment(sh) if env is None else env
     env["_"] = path
     program = process.kernel.programs[name]
-    replace = replace or (sh.site.final and "lastpipe" not in sh.options)
+    replace = replace or sh.site.final
     if name in SHELLS and not replace:
         process = process.fork()
         process.argv = arguments
@@ -275,7 +292,10 @@ async def run_program(
         async def main() -> int:
             return await program(process, arguments, env)
 
-        return await process.start(main()).wait()
+        status = await process.start(main()).wait()
+        if process.signal:
+            report_death(sh, process, sh.site.command)
+        return status
     if replace:
         process.argv = arguments
     return await program(process, arguments, env)

@@ -9,9 +9,10 @@ from pybash.kernel.process import Process
 from pybash.kernel.waiting import give_way
 from pybash.runtime.assignment import assign, assign_array
 from pybash.runtime.redirection import free_descriptor
-from pybash.runtime.shell import Code, Shell
+from pybash.runtime.shell import Code, Shell, Site
 from pybash.runtime.subshells import start
-from pybash.syntax.nodes import Command
+from pybash.runtime.traps import debug
+from pybash.syntax.nodes import Command, Simple
 
 MAX_FINISHED = 4096  # how many statuses are kept for `wait`
 
@@ -38,6 +39,8 @@ def _launch(sh: Shell, child: Shell, code: Code, command: Command) -> None:
 async def background(sh: Shell, code: Code, command: Command) -> None:
     if len(sh.process.kernel.ready) > 64:  # real jobs would be running by now, rather than piling up
         await give_way()
+    if "DEBUG" in sh.traps and isinstance(command, Simple):
+        await debug(sh, Site(command, command.line))
     child = sh.fork()
     if "monitor" not in sh.options:
         child.process.ignored |= {signals.INT, signals.QUIT}

@@ -57,6 +57,8 @@ async def locate(sh: Shell, name: str, subscript: Subscript) -> int | str | None
     variable = sh.vars.special.get(name)
     if variable is not None and "A" in variable.flags:
         return await subscript.key(sh) or None
+    if not subscript.text:
+        return None
     index = await subscript.index(sh)
     if index < 0:
         variable = sh.find(name)
@@ -112,7 +114,8 @@ def special_parameter(sh: Shell, name: str) -> str | None:
     """`$!` or `$-`."""
     if name == "!":
         return None if sh.last_background is None else str(sh.last_background)
-    return "".join(letter for letter, option in LETTERS.items() if option in sh.options) + sh.mode
+    letters = [letter for letter, option in {**LETTERS, "i": "interactive"}.items() if option in sh.options]
+    return "".join(sorted(letters, key=str.swapcase)) + sh.mode
 
 
 def elements(sh: Shell, name: str) -> list[str]:

@@ -63,8 +63,8 @@ def replace(sh: Shell, value: str, pattern: str, replacement: str, operator: str
     """`/`, `//`, `/#` and `/%`. In `replacement`, an `&` that no backslash quotes is the matched text."""
     if not value.isascii():
         value, pattern = characters(sh, value), characters(sh, pattern)
-    if operator == "/" and pattern.startswith(("#", "%")):
-        operator, pattern = operator + pattern[0], pattern[1:]
+    if operator == "/$":  # the pattern starts with an unquoted expansion, which may bring the anchor
+        operator, pattern = ("/" + pattern[0], pattern[1:]) if pattern.startswith(("#", "%")) else ("/", pattern)
     pieces = [replacement]
     if "&" in replacement or "\\" in replacement:
         pieces = [""]

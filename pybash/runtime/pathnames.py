@@ -4,6 +4,7 @@ import re
 
 from pybash.limits import LimitExceeded
 from pybash.pattern.glob import compile_glob, has_wildcard
+from pybash.runtime.operators import characters
 from pybash.runtime.shell import Shell
 from pybash.text import encode
 
@@ -39,14 +40,15 @@ async def matching_paths(sh: Shell, pattern: str) -> list[str]:
                 paths = [found for path in paths for found in await _subtree(sh, path, hidden, components[place:])]
             seen_wildcard = True
         elif has_wildcard(component, extglob):
-            glob = compile_glob(component, extglob, "nocaseglob" in sh.options)
+            glob = compile_glob(characters(sh, component), extglob, "nocaseglob" in sh.options)
             explicit = _EXPLICIT_DOT.match(component)
             dots = [".", ".."] if explicit and "globskipdots" not in sh.options and not ignored else []
             paths = [
                 path + name + slash
                 for path in paths
                 for name in await _names(sh, path, dots)
-                if (hidden or explicit or name[0] != ".") and glob.matches(name)
+                if (hidden or explicit or name[0] != ".")
+                and glob.matches(name if name.isascii() else characters(sh, name))
             ]
             seen_wildcard = True
         elif component or last or not seen_wildcard:

@@ -1,10 +1,8 @@
 """Redirections."""
 
-import errno
 from itertools import count
 from typing import NamedTuple
 
-from pybash.fs import os_error
 from pybash.kernel.files import OpenFile, Text
 from pybash.limits import LimitExceeded
 from pybash.runtime.assignment import assign_reference
@@ -87,6 +85,8 @@ async def _apply(sh: Shell, redirection: Redirection, undo: Undo) -> None:
         file = Text(encode(target + "\n" if operator == "<<<" else target))
     elif operator[-1] != "&":
         file = await _open(sh, target, operator)
+    elif target == str(fd):
+        return
     elif target == "-":
         file = None
     elif (digits := target.removesuffix("-")).isascii() and digits.isdigit():
@@ -128,8 +128,6 @@ async def _open(sh: Shell, path: str, operator: str) -> OpenFile:
     if "noclobber" in sh.options and operator in (">", "&>") and (stat := await sh.fs.probe(path)) and stat.is_file:
         raise _RefusedError(f"{path}: cannot overwrite existing file")
     try:
-        if "\0" in path:
-            raise os_error(errno.ENOENT)
         return await sh.fs.open(path, _OPEN_MODES[operator])
     except OSError as error:
         raise _RefusedError(f"{path}: {error.strerror}") from None

@@ -30,10 +30,18 @@ class PipelineStatus(int):
 NOTHING_RAN = PipelineStatus(0)
 
 
+def disguised(status: int, shown: int) -> PipelineStatus:
+    """The status `shown`, with the PIPESTATUS of `status`."""
+    result = PipelineStatus(shown)
+    result.stages = status.stages if isinstance(status, PipelineStatus) else (status,)
+    return result
+
+
 class Code(Protocol):
     """Something compiled."""
 
-    call: Callable[["Shell"], Coroutine[Any, Any, Any]]
+    @property
+    def call(self) -> Callable[["Shell"], Coroutine[Any, Any, Any]]: ...
 
 
 class Subscript(Protocol):
@@ -49,7 +57,7 @@ class Subscript(Protocol):
 class Site:
     """What the compiler knows about one command, counting only from the function, subshell or script around it."""
 
-    __slots__ = ("bindings", "command", "final", "line", "loops", "redirections", "tested")
+    __slots__ = ("bindings", "command", "final", "forked", "line", "loops", "redirections", "tested")
 
     def __init__(self, command: Command | None, line: int, tested: bool = False, loops: int = 0) -> None:
         self.command = command
@@ -57,6 +65,7 @@ class Site:
         self.tested = tested  # its status is examined, so errexit and the ERR trap pass it over
         self.loops = loops
         self.final = False  # it is all that its process does
+        self.forked = False  # and that is a pipeline's stage or a job, so the parent runs its traps
         self.bindings: tuple[tuple[str, bool, str | Code], ...] = ()  # `name=value command`: name, appends, value
         self.redirections: tuple[Redirection, ...] = ()
 
@@ -76,7 +85,7 @@ class Shell(ABC):
     name = "bash"  # $0
     mode = ""  # "c" for -c, "s" for standard input, "" for a script file
     source = "bash"  # the file of the running code
-    last_word = ""  # $_
+    last_word = "bash"  # $_
     last_background: int | None = None  # $!
     last_substitution: Process | None = None
     subshell_depth = 0
@@ -99,10 +108,12 @@ class Shell(ABC):
     jobs: tuple["Job", ...] = ()
     traps: Mapping[str, str] = {}
     parent_traps: Mapping[str, str] | None = None  # a subshell still lists these, until it sets one
+    locked_traps: frozenset[str] = frozenset()  # signals that were ignored when the shell started
     running_traps: frozenset[str] = frozenset()
     trapped: tuple[Site, int] | None = None  # the command and the status that the running trap interrupted
     pending_signals: tuple[int, ...] = ()
     history: tuple[str, ...] = ()
+    history_read = 0  # lines of the history file
     completions: Mapping[str, tuple[tuple[str, str], ...]] = {}
     ulimits: Mapping[str, tuple[float, float]] = {}
     random_state: tuple[int, int] | None = None

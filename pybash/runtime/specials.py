@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from functools import lru_cache
 from time import monotonic, time
 
 from pybash.fs.layout import HOSTNAME
@@ -10,7 +11,6 @@ from pybash.runtime.arrays import Associative, Indexed
 from pybash.runtime.options import SET_OPTIONS, SHOPT_OPTIONS
 from pybash.runtime.shell import Shell
 from pybash.runtime.variables import Dynamic, Variable, Variables
-from pybash.syntax.scanner import is_name
 
 VERSION = "5.2.15(1)-release"
 MACHINE = "x86_64-pc-linux-gnu"
@@ -105,18 +105,26 @@ _SPECIAL = {name: Variable(dynamic, flags) for (name, flags), dynamic in _DYNAMI
 
 
 def initial_variables(env: Mapping[str, str], pwd: str, parent_pid: int) -> Variables:
-    plain, special = _PLAIN.copy(), _SPECIAL.copy()
+    small = sum(map(len, env.values())) < 1 << 12
+    variables = (_template if small else _template.__wrapped__)(tuple(env.items()), pwd).copy()
+    if parent_pid != 1:
+        variables.special["PPID"] = Variable(str(parent_pid), "ir")
+    return variables
+
+
+@lru_cache(maxsize=16)
+def _template(pairs: tuple[tuple[str, str], ...], pwd: str) -> Variables:
+    env, plain, special = dict(pairs), _PLAIN.copy(), _SPECIAL.copy()
     special["OLDPWD"] = Variable(None, "x")
     for name, value in env.items():
         if name not in _SPECIAL and name != "IFS" and not name.startswith("BASH_FUNC_"):
             special[name] = Variable(value, "x")
-            if name in plain and is_name(name):
-                del plain[name]
+            plain.pop(name, None)
     special["PWD"] = Variable(pwd, "x")
     special["SHLVL"] = Variable(str(_integer(env.get("SHLVL", "")) + 1), "x")
-    if parent_pid != 1:
-        special["PPID"] = Variable(str(parent_pid), "ir")
     for name in ("SHELLOPTS", "BASHOPTS"):
         if name in env:
             special[name] = Variable(_SPECIAL[name].value, "rx")
-    return Variables(plain, special)
+    variables = Variables(plain, special)
+    variables.environment()  # for the copies to share
+    return variables

@@ -6,17 +6,17 @@ from contextlib import suppress
 from pybash.fs.nodes import READ
 from pybash.kernel import signals
 from pybash.kernel.files import OpenFile
-from pybash.kernel.pipes import Collector, open_pipe
+from pybash.kernel.pipes import BrokenPipe, Collector, open_pipe
 from pybash.kernel.process import Process
 from pybash.kernel.signals import Killed
 from pybash.runtime.control import Exit, Failure, LoopControl, Return
-from pybash.runtime.redirection import Redirection, free_descriptor, redirect, restore
-from pybash.runtime.shell import Code, PipelineStatus, Shell, Site
-from pybash.runtime.traps import reset_in_subshell, run_pending, run_trap
+from pybash.runtime.redirection import free_descriptor
+from pybash.runtime.shell import Code, PipelineStatus, Shell, Site, disguised
+from pybash.runtime.traps import debug, report_death, reset_in_subshell, run_pending, run_trap
 from pybash.syntax import nodes
-from pybash.text import decode
 
 Body = Callable[[Shell], Awaitable[object]]
+_SUCCEEDED = 0, disguised(1, 0)
 _LEAVING = (Exit, Return, LoopControl, Failure)
 
 
@@ -58,17 +58,17 @@ async def subshell(sh: Shell, code: Code) -> None:
     child = sh.fork()
     child.loops, child.jobs = 0, ()
     sh.status = await start(child, code.call).wait()
+    if child.process.signal:
+        report_death(sh, child.process, sh.site.command)
 
 
-async def pipeline(sh: Shell, stages: tuple[tuple[nodes.Command, Code], ...]) -> None:
-    site, in_place = sh.site, "lastpipe" in sh.options and "monitor" not in sh.options
+async def pipeline(sh: Shell, stages: tuple[tuple[nodes.Command, Code], ...], last_in_place: Code) -> None:
+    in_place = "lastpipe" in sh.options and "monitor" not in sh.options
     processes: list[Process] = []
     reader: OpenFile | None = None
     for command, code in stages[:-1] if in_place else stages:
-        if "DEBUG" in sh.traps and "functrace" not in sh.options and isinstance(command, nodes.Simple):
-            sh.site = Site(command, command.line)
-            await run_trap(sh, "DEBUG")
-            sh.site = site
+        if "DEBUG" in sh.traps and isinstance(command, nodes.Simple):
+            await debug(sh, Site(command, command.line))
         child = sh.fork()
         child.subshell_depth -= isinstance(command, nodes.Simple | nodes.Subshell)
         if not isinstance(command, nodes.Simple):
@@ -79,7 +79,7 @@ async def pipeline(sh: Shell, stages: tuple[tuple[nodes.Command, Code], ...]) ->
             reader, writer = open_pipe()
             child.process.set_descriptor(1, writer)
         processes.append(start(child, code.call))
-    last = [await _run_in_place(sh, stages[-1][1], reader)] if in_place else []
+    last = [await _run_in_place(sh, last_in_place, reader)] if in_place else []
     statuses = [await process.wait() for process in processes] + last
     status = next(filter(None, reversed(statuses)), 0) if "pipefail" in sh.options else statuses[-1]
     sh.status = PipelineStatus(status)
@@ -99,9 +99,11 @@ async def _run_in_place(sh: Shell, code: Code, reader: OpenFile | None) -> int:
 
 
 def negate(sh: Shell) -> None:
-    stages = getattr(sh.status, "stages", [sh.status])
-    sh.status = PipelineStatus(not sh.status)
-    sh.status.stages = stages
+    sh.status = disguised(sh.status, not sh.status)
+
+
+def no_branch_taken(sh: Shell) -> None:
+    sh.status = _SUCCEEDED[sh.status] if type(sh.status) is int and sh.status < 2 else disguised(sh.status, 0)
 
 
 async def command_output(sh: Shell, code: Code) -> str:
@@ -112,32 +114,23 @@ async def command_output(sh: Shell, code: Code) -> str:
     if "errexit" in sh.options and "inherit_errexit" not in sh.options and "posix" not in sh.options:
         child.set_option("errexit", False)
     process = start(child, code.call)
-    data = await output.collect()
-    return _substituted(sh, data, await process.wait())
-
-
-async def file_contents(sh: Shell, redirections: tuple[Redirection, ...]) -> str:
-    """`$(< file)`."""
-    undo = await redirect(sh, redirections)
-    if undo is None:
-        return _substituted(sh, b"", 1)
-    try:
-        output = Collector(sh.budget)
-        with suppress(OSError):
-            while block := await sh.process.fds[0].read():
-                output.put(block)
-        return _substituted(sh, await output.collect(), 0)
-    finally:
-        restore(sh, undo)
-
-
-def _substituted(sh: Shell, data: bytes, status: int) -> str:
+    status = await process.wait()
+    text = (await output.collect()).decode("utf-8", "surrogateescape")
     sh.status, sh.substituted = status, sh.site
-    text = decode(data)
     if "\0" in text:
         sh.warn("warning: command substitution: ignored null byte in input")
         text = text.replace("\0", "")
     return text.rstrip("\n")
+
+
+async def copy_input(sh: Shell) -> None:
+    """What `$(< file)` and `<(< file)` do, once the file is standard input."""
+    source, target = sh.process.fds[0], sh.process.fds[1]
+    sh.status = 0
+    with suppress(OSError, BrokenPipe):
+        while block := await source.read():
+            await target.write(block)
+            await sh.budget.pause()
 
 
 def process_substitution(sh: Shell, code: Code, access: int) -> str:

@@ -5,7 +5,7 @@ from time import time_ns
 
 from pybash.fs.layout import HOSTNAME
 from pybash.runtime.assignment import assign, assign_array
-from pybash.runtime.control import Failure
+from pybash.runtime.control import Failure, LoopControl
 from pybash.runtime.shell import Element, Shell, Subscript
 from pybash.runtime.variables import Variable
 from pybash.syntax.quoting import trace_quote
@@ -26,7 +26,7 @@ async def expand_prompt(sh: Shell, text: str) -> str:
         code = found[1]
         if code in _FIXED:
             return _FIXED[code]
-        if code[0] in "01234567":
+        if code.isdigit() and len(code) == 3:
             return decode(bytes([int(code, 8) & 255])).strip("\0")
         directory = abbreviate_home(sh, sh.setting("PWD") or sh.pwd)
         values = {"w": directory, "W": directory.rpartition("/")[2] or "/", "s": sh.name.rpartition("/")[2]}
@@ -97,5 +97,8 @@ async def set_loop_variable(sh: Shell, name: str, value: str) -> None:
     variable = sh.vars.special.get(name)
     if variable is not None and "n" in variable.flags:
         sh.vars.put(name, Variable(value, variable.flags))
-    else:
+        return
+    try:
         await assign(sh, name, value)
+    except Failure:
+        raise LoopControl(1, breaks=True) from None

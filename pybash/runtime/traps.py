@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from pybash.kernel import signals
+from pybash.kernel.process import Process
 from pybash.kernel.waiting import give_way, on_new_stack
 from pybash.limits import LimitExceeded
 from pybash.runtime.control import Exit
@@ -30,17 +31,34 @@ async def attend(sh: Shell) -> None:
         await give_way()
     if sh.pending_signals:
         await run_pending(sh)
-    if "DEBUG" in sh.traps and isinstance(sh.site.command, _DEBUGGED):
+    if "DEBUG" in sh.traps and isinstance(sh.site.command, _DEBUGGED) and not sh.site.forked:
         await run_trap(sh, "DEBUG")
+
+
+async def debug(sh: Shell, site: Site) -> None:
+    """Run the DEBUG trap for a command other than the current one."""
+    current, sh.site = sh.site, site
+    await run_trap(sh, "DEBUG")
+    sh.site = current
 
 
 async def failed(sh: Shell) -> None:
     """A command has ended with a status that is not zero."""
-    if not sh.tested:
+    if not sh.tested and not sh.site.forked:
         if "ERR" in sh.traps:
             await run_trap(sh, "ERR")
         if "errexit" in sh.options:
             raise Exit
+
+
+def report_death(sh: Shell, process: Process, command: nodes.Command | None) -> None:
+    """Say which signal ended a child, unless it is one that usually goes without saying."""
+    from pybash.syntax.printer import show_command
+
+    if process.signal == signals.TERM:
+        sh.tell("Terminated\n")
+    elif process.signal not in (signals.INT, signals.PIPE) and process.signal and command:
+        sh.warn(f"{process.pid:5} {signals.describe(process.signal):24}{show_command(command)}")
 
 
 def use_traps(sh: Shell, traps: Mapping[str, str]) -> None:
@@ -60,6 +78,8 @@ def set_trap(sh: Shell, name: str, action: str | None) -> None:
         use_traps(sh, sh.traps)
         sh.process.wake()  # `wait` returns early
 
+    if name in sh.locked_traps:
+        return
     traps = {other: text for other, text in sh.traps.items() if other != name}
     use_traps(sh, traps if action is None else traps | {name: action})
     sh.parent_traps = None

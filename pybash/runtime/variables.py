@@ -119,11 +119,17 @@ class Variables:
 
     # Sharing. A fork copies the tables, but an array only when one side writes to it while the other is alive.
 
-    def fork(self) -> "Variables":
-        child = Variables(self.plain.copy(), self.special.copy())
+    def copy(self) -> "Variables":
+        """For when this side will never change again."""
+        twin = Variables(self.plain.copy(), self.special.copy())
         if self.frames:
-            child.frames, child.local_level = [frame.copy() for frame in self.frames], self.local_level
-        child._environment, child._parent = self._environment, self
+            twin.frames, twin.local_level = [frame.copy() for frame in self.frames], self.local_level
+        twin._environment = self._environment
+        return twin
+
+    def fork(self) -> "Variables":
+        child = self.copy()
+        child._parent = self
         self._forks += 1
         self._live += 1
         return child

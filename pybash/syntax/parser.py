@@ -29,6 +29,9 @@ class Parser(SimpleParser):
         self.newline()
         return commands
 
+    def script(self) -> Body:
+        return tuple(command for commands in iter(self.next_line, None) for command in commands)
+
     def _skip_empty_lines(self) -> str:
         token = self.skip_newlines()
         while self.aliases and self.expand_alias(command_position=True):
@@ -261,9 +264,9 @@ def parse(script: str) -> Body:
     """A whole script, with extended patterns allowed and no aliases. Raises `ParseError`."""
     parser = Parser(script)
     parser.extglob = True
-    return tuple(command for line in iter(parser.next_line, None) for command in line)
+    return parser.script()
 
 
-def parse_parts(text: str, quoted: bool = False) -> Parts:
-    """`text` as one word, blanks and all; with `quoted`, as the body of a here-document."""
-    return Parser(text).parts("", quoted)
+def parse_parts(text: str) -> Parts:
+    """`text` as one word, blanks and all."""
+    return Parser(text).parts("")

@@ -29,7 +29,7 @@ class SimpleParser(WordParser):
     _alias_chain: tuple[int, ...] = ()  # the same distances, for those after which the next word may be an alias too
 
     def simple(self) -> Simple:
-        start, line = self.pos, 0
+        start = self.pos
         assignments: list[Assignment] = []
         words: list[Word | Assignment] = []
         redirects: list[Redirect] = []
@@ -50,11 +50,12 @@ class SimpleParser(WordParser):
                 words.append(word)
             else:
                 break
-            line = line or self.line()
+        leading = [*assignments, *words][: 1 if assignments else 2]  # bash has read this far when it notes the line
+        line = self.line(leading[-1].start + len(leading[-1].text) if leading else start)
         if self.extra_arguments and words and not self.in_substitution and not self.text.startswith("(", self.pos):
             words += [Word(single_quote(text), (Quoted(text),)) for text in self.extra_arguments]
             self.extra_arguments = ()
-        return Simple(tuple(assignments), tuple(words), tuple(redirects), line or self.line(), start)
+        return Simple(tuple(assignments), tuple(words), tuple(redirects), line, start)
 
     def _argument(self, command: str) -> Word | Assignment | None:
         start = self.pos

@@ -110,7 +110,7 @@ class WordParser(Scanner, ABC):
             if char in stop and not depth and not in_apostrophes:
                 break
             if char == "$":
-                part = self._dollar(quoted, plain_quotes=quoted and not in_braces and not nest)
+                part = self._dollar(quoted, "'\"" if not quoted or in_braces else '"' if nest else "")
             elif char == "\\":
                 escaped = text[pos + 1 : pos + 2]
                 if escaped == "\n":
@@ -123,6 +123,8 @@ class WordParser(Scanner, ABC):
                     char, self.pos = escaped, pos + 1
             elif char == '"' and (stop or not quoted):
                 part = DoubleQuoted(self.enclosed(1, '"', quoted=True))
+                if quoted and in_braces:  # in "${name:-"..."}" a backslash quotes any character
+                    part = DoubleQuoted(tuple(map(_without_backslashes, part.parts)))
             elif char == "'" and not quoted:
                 end = text.find("'", pos + 1)
                 if end < 0:
@@ -158,7 +160,8 @@ class WordParser(Scanner, ABC):
             self.pos = start
         return None
 
-    def _dollar(self, quoted: bool, plain_quotes: bool) -> Part | None:
+    def _dollar(self, quoted: bool, quotes: str) -> Part | None:
+        """`quotes` are those that start a string after a dollar sign here."""
         while self.text.startswith("\\\n", self.pos + 1):
             self.text = self.text[: self.pos] + "\\\n$" + self.text[self.pos + 3 :]  # the same, once lines are joined
             self.pos += 2
@@ -181,9 +184,9 @@ class WordParser(Scanner, ABC):
         elif opener == "[":
             parts = self.enclosed(2, "]", quoted=True, nest="[]")
             part = ArithmeticExpansion(self.text[start : self.pos], parts)
-        elif opener == '"' and not plain_quotes:
+        elif opener == '"' and opener in quotes:
             part = DoubleQuoted(self.enclosed(2, '"', quoted=True))
-        elif opener == "'" and not plain_quotes:
+        elif opener == "'" and opener in quotes:
             ansi = _ANSI_QUOTED.match(text, start)
             if ansi is None:
                 raise self.unclosed("'", start)
@@ -222,6 +225,8 @@ class WordParser(Scanner, ABC):
             raise self.unclosed("}", start)
         self.pos += 1
         text = self.text[start : self.pos]
+        if operator == "@" and not prefix:
+            operator = "@?"  # an unknown transformation
         if operator in ("@", "*") and (prefix != "!" or subscript or not name.isidentifier()):
             return BadSubstitution(text)
         return Parameter(text, name, subscript, prefix, operator, operand, second)
@@ -238,6 +243,10 @@ class WordParser(Scanner, ABC):
         self.pos += 2
         body = self.substitution_body()
         return ProcessSubstitution(self.text[start : self.pos], body)
+
+
+def _without_backslashes(part: Part) -> Part:
+    return Literal(part.text.replace("\\", "")) if isinstance(part, Literal) else part
 
 
 def _ends_with_extglob(parts: Parts) -> bool:

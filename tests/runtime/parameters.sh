@@ -62,3 +62,7 @@ shopt -s extglob nocaseglob
 echo !(*.c) @(A|b).c +([a-b]).*
 shopt -s failglob; echo no*; echo skipped
 echo $?
+### an alternative on an empty list makes no field
+z=(); printf '<%s>' "${u}${z[@]+x}" end
+### inner double quotes in a quoted operand
+n=1; echo "${n+"a\ b\z"}" "${n+a\ b}"
