@@ -96,6 +96,8 @@ class Arguments:
 
     stop_at_operand: ClassVar[bool] = False  # for commands that run another: `env -i ls -l`
     dash_operands: ClassVar[bool] = False  # what is no known option is an operand: `seq -5`, `chmod -x`
+    help_spellings: ClassVar[tuple[str, ...]] = ()  # besides --help, such as -h
+    version_spellings: ClassVar[tuple[str, ...]] = ()
 
     declared: ClassVar[list[Option]] = []
     declared_operands: ClassVar[Operands] = Operands("", 0, 0)
@@ -120,7 +122,8 @@ class Arguments:
                 cls.declared += [option._replace(field=name, kind=kind, repeats=repeats) for option in field.options]
                 cls._lists += [name] * repeats
                 setattr(cls, name, field.default)
-        cls._by_spelling = {spelling: option for option in (*_STANDARD, *cls.declared) for spelling in option.spellings}
+        standard = Option(("--help", *cls.help_spellings), ""), Option(("--version", *cls.version_spellings), "")
+        cls._by_spelling = {spelling: option for option in (*standard, *cls.declared) for spelling in option.spellings}
 
     @classmethod
     def rewrite(cls, words: list[str]) -> list[str]:
@@ -199,7 +202,7 @@ class Arguments:
         if option.refusal:
             raise UsageError(f"option '{name}' {option.refusal}")
         if not option.field:
-            raise Asked(name)
+            raise Asked(option.spellings[0])
         value = option.value
         if option.metavar is not None:
             texts = [text] if text is not None else [] if option.implied is None else [option.implied]
@@ -223,9 +226,6 @@ class Arguments:
 
 class Asked(Exception):  # noqa: N818
     """The command line asks for `--help` or `--version`, which is the argument."""
-
-
-_STANDARD = (Option(("--help",), "show this help"), Option(("--version",), "show the version"))
 
 
 def choose(text: str, choices: Sequence[str], spelling: str) -> str:

@@ -33,6 +33,7 @@ class Context:
 
     status = 0  # the exit status, if the command returns None
     _held = 0
+    _found: tuple[tuple[str, ...], str | None] = (), None
 
     def __init__(self, name: str, process: Process, env: dict[str, str], failure: int = 1) -> None:
         self.name = name
@@ -153,7 +154,10 @@ class Context:
         try:
             if cwd is not None:
                 await child.fs.chdir(cwd)
-            path = await find_program(child.fs, argv[0], env.get("PATH", DEFAULT_PATH))
+            search = argv[0], env.get("PATH", DEFAULT_PATH), child.fs.cwd
+            if search != self._found[0] or self._found[1] is None:  # xargs and find start one program many times
+                self._found = search, await find_program(child.fs, *search[:2])
+            path = self._found[1]
             if path is None:
                 raise os_error(errno.ENOENT, argv[0])
             name, argv = await load(child, path, argv)
