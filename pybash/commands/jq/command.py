@@ -48,7 +48,8 @@ class Options(Arguments):
     sort_keys: bool = flag("-S", "--sort-keys", help="print objects' keys in order")
     color: bool = flag("-C", "--color-output", help="color the output")
     monochrome: bool = flag("-M", "--monochrome-output", help="do not color the output")
-    unbuffered: bool = flag("--unbuffered", "-b", "--binary", help="has no effect: output is never held back for long")
+    unbuffered: bool = flag("--unbuffered", help="write each output at once")
+    binary: bool = flag("-b", "--binary", help="has no effect")
     streamed: bool = flag("--stream", help="read inputs as [path, leaf] events")
     sequence: bool = flag("--seq", help="put RS before each output, and allow it in the input")
     from_file: bool = flag("-f", "--from-file", help="take FILTER as the name of a file that has the program")
@@ -87,7 +88,7 @@ class Run(Engine):
         self.special = options.raw_nul or options.ascii or options.sequence
         self.end = "\0" if options.raw_nul else "" if options.joined else "\n"
         self.texts: list[str] = []
-        self.size = 0
+        self.size, self.buffer_size = 0, 0 if options.unbuffered else 1 << 16
         self.last: Value = NOTHING
 
     def emit(self, value: Value) -> bool:
@@ -100,7 +101,7 @@ class Run(Engine):
             text = writer(Style(ascii=True))(value) if self.special and self.options.ascii else value
         self.texts.append(text)
         self.size += len(text) + 1
-        return self.size > 1 << 16
+        return self.size > self.buffer_size
 
     async def flush(self) -> None:
         if self.texts:
@@ -115,17 +116,19 @@ class Run(Engine):
     async def answer(self, question: str, argument: Value) -> Value:
         inputs = self.inputs
         if question == "input":
-            if not inputs.waiting:
-                await self.flush()
-            return [next(inputs.take())] if inputs.waiting or await inputs.fill() else None
+            return [next(inputs.take())] if inputs.waiting or await self._has_input() else None
         if question in ("filename", "line", "search"):
             return (
                 inputs.name if question == "filename" else inputs.line if question == "line" else self.options.library
             )
         return await super().answer(question, argument)
 
+    async def _has_input(self) -> bool:
+        if self.ctx.stdin.file.would_block():
+            await self.flush()
+        return await self.inputs.fill()
+
     async def _report(self, error: JqError) -> None:
-        await self.flush()
         place = f"{self.inputs.name}:{self.inputs.line}" if self.inputs.name else "<unknown>"
         detail = f": {error.value}" if type(error.value) is str else f" (not a string): {to_json(error.value)}"
         await self.ctx.stderr.write(f"jq: error (at {place}){detail}\n".encode(errors="replace"))
@@ -133,14 +136,13 @@ class Run(Engine):
     async def process(self) -> int:
         """As in jq, it is the last input that decides whether an error shows in the status."""
         failed, once = False, self.options.no_input
-        while once or await self.inputs.fill():
+        while once or await self._has_input():
             try:
                 failed = False
                 await self.run([None] if once else self.inputs.take(), self.emit)
             except JqError as error:
                 failed = True
                 await self._report(error)
-            await self.flush()
             if once:
                 break
         if self.ctx.status or failed:
@@ -198,9 +200,12 @@ async def jq(ctx: Context, options: Options) -> int:
         return 3
     run = Run(ctx, program, variables, options, Inputs(ctx, paths, options.raw_input, options.streamed, options.slurp))
     try:
-        return await run.process()
+        status = await run.process()
     except Halt as halt:
         await run.answer("stderr", halt.message)
-        return halt.status
+        status = halt.status
     except JqError as error:
-        raise CommandError(f"parse error: {error.value}", 5) from None
+        await ctx.warn(f"parse error: {error.value}")
+        status = 5
+    await run.flush()
+    return status

@@ -42,14 +42,14 @@ Then = Callable[[str], None]
 """Writes the code that takes one output, given its variable. It is called once, unless it is a `Sink`."""
 
 
-class Sink(NamedTuple):
+class Sink:
     """A `Then` so short that it may be written many times. It raises nothing.
 
     `last` means that nothing is left to do afterwards in this recursive function, so that a call can replace it.
     """
 
-    write: Then
-    last: bool = False
+    def __init__(self, write: Then, last: bool = False) -> None:
+        self.write, self.last = write, last
 
     def __call__(self, value: str) -> None:
         self.write(value)

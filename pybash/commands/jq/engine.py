@@ -78,6 +78,7 @@ class Engine:
 
     def __init__(self, ctx: Context, program: Program, variables: Mapping[str, Value]) -> None:
         self.ctx, self.program = ctx, program
+        self._env = dict(ctx.env)
         self._abandoned: list[Any] = []
         self._calls: list[Call] = []
         self._alive: list[Any] = [None, None]  # the running generator, and what `evaluate` has gathered
@@ -94,9 +95,8 @@ class Engine:
     async def answer(self, question: str, argument: Value) -> Value:
         """What a builtin wants of the world. For "input", that is a list of one value, or None at the end."""
         if question == "stderr":
-            await self.flush()
             await self.ctx.stderr.write(argument.encode(errors="replace"))
-        return {"env": dict(self.ctx.env), "line": 0, "search": []}.get(question)
+        return self._env if question == "env" else None
 
     async def run(self, values: Iterable[Value], emit: Callable[[Value], object]) -> None:
         """Pass each output for each of `values` to `emit`, which returns true to have `flush` called."""

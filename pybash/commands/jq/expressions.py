@@ -4,7 +4,7 @@ from typing import Any
 
 from pybash.commands.jq.emitter import At, Emitter, Sink, Then
 from pybash.commands.jq.natives import find_native
-from pybash.commands.jq.nodes import EMPTY, ONE, CompileError, Name, Node
+from pybash.commands.jq.nodes import EMPTY, MANY, ONE, OPTIONAL, CompileError, Name, Node
 from pybash.commands.jq.values import NUMBERS
 
 _ORDERS = {"<": "less({0}, {1})", ">": "less({1}, {0})", "<=": "not less({1}, {0})", ">=": "not less({0}, {1})"}
@@ -58,6 +58,8 @@ class Expressions(Emitter):
             return quick * (type(known) in NUMBERS) + general
         if known is None or type(known) is bool:
             same = f"{left} is {right}"
+        elif known is _ELSEWHERE:
+            same = f"{left} == {right} if type({left}) is str else equal({left}, {right})"
         else:
             same = f"{left} == {right}" + f" and equal({left}, {right})" * (type(known) is not str)
         return same if operator == "==" else f"not ({same})"
@@ -125,7 +127,7 @@ class Expressions(Emitter):
 
         def edit(path: str) -> None:
             old, new = self.store(f"{editor}.get({path})"), self.store("NOTHING")
-            self.emit(Node("first", change, outputs=1), at.on(old), self.assigning(new))
+            self.emit(Node("first", change, outputs=OPTIONAL), at.on(old), self.assigning(new))
             self.line(f"{editor}.deleted.append({path}) if {new} is NOTHING else {editor}.set({path}, {new})")
 
         self.path(at, edit, target)
@@ -142,7 +144,7 @@ class Expressions(Emitter):
         def reads(*parts: Node) -> bool:
             return all(self.outputs(part, at) == ONE and only_reads(part) for part in parts)
 
-        match node.kind, *node.parts:
+        match node.shape:
             case ("identity",):
                 return True
             case "pipe", first, second:
@@ -150,7 +152,7 @@ class Expressions(Emitter):
             case "conditional", condition, one, other:
                 return reads(condition) and self.can_reuse_state(one, at) and self.can_reuse_state(other, at)
             case "bind", source, [Name()], body:
-                return self.outputs(source, at) < 2 and only_reads(source) and self.can_reuse_state(body, at)
+                return self.outputs(source, at) < MANY and only_reads(source) and self.can_reuse_state(body, at)
             case "arithmetic", "add", left, right:
                 return self.can_reuse_state(left, at) and reads(right) and left.kind == "identity"
             case "update", target, change:
@@ -158,7 +160,7 @@ class Expressions(Emitter):
         return False
 
     def reuse_state(self, node: Node, at: At, then: Then) -> None:
-        match node.kind, *node.parts:
+        match node.shape:
             case ("identity",):
                 then(at.subject)
             case "pipe", first, second:
@@ -189,7 +191,7 @@ def plain_path(node: Node) -> list[Node] | None:
 
 def only_reads(node: Node) -> bool:
     """Whether no output can be, or contain, the input itself. Its members may be."""
-    match node.kind, *node.parts:
+    match node.shape:
         case ("constant" | "variable" | "compare" | "logic" | "interpolate" | "invert", *_):
             return True
         case ("index" | "iterate", target, *_):

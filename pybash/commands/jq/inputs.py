@@ -22,12 +22,15 @@ class Inputs:
         self.waiting: deque[tuple[Value, int]] = deque()
         self.name: str | None = None
         self._text, self._lines_before, self._end = "", 0, 0
+        self._counted = 0, 0  # a place in the text, and the lines before it
         self._batches = self._slurped() if slurp else self._read()
 
     @property
     def line(self) -> int:
         """How many whole lines jq would have read by now."""
-        return self._lines_before + self._text.count("\n", 0, self._end) + ("\n" in self._text[self._end :])
+        start, lines = self._counted if self._counted[0] <= self._end else (0, 0)
+        self._counted = self._end, lines + self._text.count("\n", start, self._end)
+        return self._lines_before + self._counted[1] + (self._text.find("\n", self._end) >= 0)
 
     def take(self) -> Iterator[Value]:
         while self.waiting:
@@ -48,7 +51,7 @@ class Inputs:
         yield [("".join(values) if self.raw else values, self._end)]
 
     async def _read(self) -> AsyncIterator[list[tuple[Value, int]]]:
-        async for source in self.ctx.inputs(self.paths, "error: Could not open {path}: {reason}"):
+        async for source in self.ctx.inputs(self.paths, "error: Could not open file {path}: {reason}"):
             self.name, self._text, self._lines_before = "<stdin>" if source.name == "-" else source.name, "", 0
             async for batch in self._lines(source) if self.raw else self._values(source):
                 yield batch
@@ -57,6 +60,7 @@ class Inputs:
         async for block in source.line_blocks():
             self._lines_before += self._text.count("\n")
             self._text = text = text_of(block)
+            self._counted = 0, 0
             self.ctx.hold(len(block) * self.slurp)
             lines, end = [text] if self.slurp else text.removesuffix("\n").split("\n"), -1
             yield [(line, end := end + len(line) + 1) for line in lines]
@@ -83,6 +87,7 @@ class Inputs:
             self._text = text = text if self._lines_before or self._text else text.removeprefix("\ufeff")
             self.ctx.hold(8 * len(pending) * self.slurp)
             pending.clear()
+            self._counted = 0, 0
             batch, used, fault = [], 0, None
             try:
                 for pair in values_in(text, complete):

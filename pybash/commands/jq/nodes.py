@@ -39,7 +39,12 @@ class Node:
         for node in like:
             outputs = max(outputs, node.outputs)
             self.parameters |= node.parameters
-        self.outputs = outputs
+        self.outputs: int = outputs
+
+    @property
+    def shape(self) -> Any:
+        """For `match`."""
+        return self.kind, *self.parts
 
 
 class Function:
@@ -60,6 +65,8 @@ def constant(value: Any) -> Node:
 
 
 def pipe(first: Node, second: Node) -> Node:
+    if first.kind == "pipe":  # the compiler can move a long pipeline's tail into a function, but not its head
+        return pipe(first.parts[0], pipe(first.parts[1], second))
     return second if first is IDENTITY else Node("pipe", first, second, like=(first, second))
 
 

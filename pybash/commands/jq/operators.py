@@ -1,8 +1,9 @@
 """Arithmetic."""
 
 import math
+from bisect import bisect_left
 
-from pybash.commands.jq.values import EXACT, NUMBERS, JqError, Literal, Value, double, equal, whole
+from pybash.commands.jq.values import EXACT, NUMBERS, JqError, Literal, Value, double, sort_key, whole
 from pybash.commands.jq.writer import pair_error, type_error
 from pybash.pattern.watchdog import check
 
@@ -56,12 +57,8 @@ def subtract(left: Value, right: Value) -> Value:
     if {str, int}.issuperset(map(type, left + right)):
         unwanted = set(right)
         return [item for item in left if item not in unwanted]
-    kept = []
-    for item in left:
-        check()
-        if item not in right or not any(equal(item, other) for other in right):
-            kept.append(item)
-    return kept
+    keys = [*sorted(sort_key(item) for item in right if item == item), (math.inf,)]
+    return [item for item in left if keys[bisect_left(keys, key := sort_key(item))] != key]
 
 
 def _merge(left: dict[str, Value], right: dict[str, Value]) -> dict[str, Value]:

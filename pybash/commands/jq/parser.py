@@ -18,7 +18,8 @@ _TOKEN = re.compile(
     r"""(?:[ \t\r\n]+|\#(?:\\\r?\n|\\.|[^\n])*)*
     (?: (?P<name>[A-Za-z_]\w*(?:::[A-Za-z_]\w*)*) | (?P<field>\.[A-Za-z_]\w*)
       | (?P<variable>\$[A-Za-z_]\w*(?:::[A-Za-z_]\w*)*) | (?P<format>@\w+)
-      | (?P<number>(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?) | (?P<mark>\?//|//=?|\.\.|[-+*/%=!<>|]=|[\s\S]) | (?P<end>) )""",
+      | (?P<number>(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)
+      | (?P<mark>\?//|//=?|\.\.|[-+*/%=!<>|]=|[\s\S]) | (?P<end>) )""",
     re.VERBOSE | re.ASCII,
 )
 _STRING_PART = re.compile(r'[^"\\]*(?:\\[^(][^"\\]*)*')
@@ -129,7 +130,7 @@ class Parser:
     def _definitions(self) -> list[Function]:
         functions = []
         while self._accept("def"):
-            name, words = self._take("name"), []
+            name, words = self._take("name"), list[str]()
             if self._accept("("):
                 while not words or self._accept(";"):
                     words.append(self._take("variable" if self.kind == "variable" else "name"))

@@ -6,7 +6,7 @@ from typing import Any
 
 from pybash.commands.jq.operators import unshared
 from pybash.commands.jq.values import NUMBERS, TYPE_NAMES, JqError, Value, equal, whole
-from pybash.commands.jq.writer import brief, describe
+from pybash.commands.jq.writer import brief, describe, to_json
 from pybash.pattern.watchdog import check
 
 Path = list[Value]
@@ -24,7 +24,7 @@ def _bounds(size: int, key: dict[str, Value]) -> slice:
 
 
 def indices_of(items: list[Value], part: list[Value]) -> list[int]:
-    starts = [start for start, item in enumerate(items) if part and item == part[0]]
+    starts = [start for start, item in enumerate(items) if part and equal(item, part[0])]
     return [start for start in starts if equal(items[start : start + len(part)], part)]
 
 
@@ -150,11 +150,11 @@ def _delete(value: Value, paths: list[Path], depth: int) -> Value:
         if len(path) == depth + 1:
             keys.append(key)
         else:
-            deeper.setdefault(key if type(key) in (str, int) else (repr(key),), []).append(path)
+            deeper.setdefault(key if type(key) in (str, int) else (to_json(key),), []).append(path)
     value = unshared(value) if deeper else value
     for group in deeper.values():
         key = group[0][depth]
-        if (item := index(value, key)) is not None and (len(keys) > 99 or key not in keys):
+        if (item := index(value, key)) is not None and (len(keys) > 99 or type(key) is list or key not in keys):
             value = put_in_place(value, key, _delete(item, group, depth + 1))
     return _without(value, keys) if keys else value
 
@@ -165,6 +165,10 @@ def delete_paths(value: Value, paths: Value) -> Value:
     for path in paths:
         if type(path) is not list:
             raise JqError(f"Path must be specified as array, not {TYPE_NAMES[type(path)]}")
+    if len(paths) == 1 and type(value) is dict and len(paths[0]) == 1 and type(paths[0][0]) is str:
+        value = value.copy()
+        value.pop(paths[0][0], None)
+        return value
     return _delete(value, paths, 0) if all(paths) else None
 
 

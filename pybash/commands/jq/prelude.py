@@ -21,7 +21,7 @@ def range($start; $stop; $step): _range($start; $stop; $step);
 def first: .[0];
 def last: .[-1];
 def nth($n): .[$n];
-def last(f): reduce f as $item ([]; [$item]) | select(. != []) | .[0];
+def last(f): reduce f as $item ([]; [$item]) | select(. != []) | . as [$item] | $item;
 def nth($n; f): if $n < 0 then error("nth doesn't support negative indices") else first(skip($n; f)) end;
 def limit($n; f): if $n > 0 then label $done | foreach f as $item (0; . + 1; $item, (select(. >= $n) | break $done))
     elif $n == 0 then empty else error("limit doesn't support negative count") end;

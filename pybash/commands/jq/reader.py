@@ -18,7 +18,6 @@ NUMBER = re.compile(
 )
 _WORDS = {"true": True, "false": False, "null": None}
 _NOTHING = object()
-_DIGITS_TO_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
 
 
 class JsonError(Exception):
@@ -114,11 +113,14 @@ def _may_be_deep(text: str) -> bool:
     return marks.count(b"[") > 200
 
 
+def _has_odd_integer(text: str) -> bool:
+    """Whether there may be a -0, or the 300 digits that overflow a double. Neither can be a Python int."""
+    return bool(_NEGATIVE_ZERO.search(text) or (len(text) > 300 and re.search("[0-9]{15}", text[::20])))
+
+
 def values_in(text: str, complete: bool = True) -> Iterator[tuple[Value, int]]:
     """Each value and where it ends. Unless the text is `complete`, it may stop in the middle of a value."""
-    decode = _parse_slowly if _may_be_deep(text) else _decode_carefully if _NEGATIVE_ZERO.search(text) else _decode
-    if len(text) > 300 and b"0" * 300 in text.encode(errors="replace").translate(_DIGITS_TO_ZEROS):
-        decode = _decode_carefully if decode is _decode else decode  # such an int would overflow a double
+    decode = _parse_slowly if _may_be_deep(text) else _decode_carefully if _has_odd_integer(text) else _decode
     end, size, skip = 0, len(text), _SPACE.match
     while (start := skip(text, end).end()) < size:  # type: ignore[union-attr]
         try:

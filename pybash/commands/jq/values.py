@@ -4,6 +4,8 @@ import math
 from functools import lru_cache
 from typing import Any
 
+from pybash.pattern.watchdog import check
+
 Value = Any
 EXACT = 1 << 53  # jq computes in doubles, which Python's ints imitate only below this
 
@@ -61,8 +63,10 @@ def sort_key(value: Value) -> tuple[Any, ...]:
     if kind in NUMBERS:
         return (3, value) if value == value else (2, math.nan)
     if kind is list:
+        check()
         return 5, [sort_key(item) for item in value]
     if kind is dict:
+        check()
         keys = sorted(value)
         return 6, keys, [sort_key(value[key]) for key in keys]
     return (0,) if value is None else (1, value)
@@ -77,12 +81,18 @@ def less(left: Value, right: Value) -> bool:
 
 
 def equal(left: Value, right: Value) -> bool:
-    """Python's equality, but for its taking true for 1."""
-    if left != right:
-        return False
-    kind = type(left)
-    if kind is list:
-        return all([equal(a, b) for a, b in zip(left, right, strict=True)])  # noqa: C419 (no recursion through C)
-    if kind is dict:
-        return all([equal(item, right[key]) for key, item in left.items()])  # noqa: C419
-    return (kind is bool) is (type(right) is bool)
+    """Python's `==` takes true for 1, and cannot be interrupted when sharing has made a value exponentially large."""
+    pairs, containers = [(left, right)], 0
+    while pairs:
+        left, right = pairs.pop()
+        kind = type(left)
+        if kind is not list and kind is not dict:
+            if left != right or (kind is bool) is not (type(right) is bool):
+                return False
+        elif left is not right:
+            if kind is not type(right) or len(left) != len(right) or (kind is dict and left.keys() != right.keys()):
+                return False
+            pairs += zip(left, right, strict=True) if kind is list else ((left[key], right[key]) for key in left)
+            if not (containers := containers + 1) % 1024:
+                check()
+    return True

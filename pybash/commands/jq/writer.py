@@ -55,33 +55,43 @@ def writer(style: Style) -> Callable[[Value], str]:
         Literal: painted(3, lambda number: number.text),
         str: painted(4, quote),
     }
-    scalar_writer, quote_key = scalars.get, painted(7, quote)
+    scalar_writer, quote_string, quote_key = scalars.get, scalars[str], painted(7, quote)
     list_open, list_comma, list_close, no_items = (paint(5, mark) for mark in ("[", ",", "]", "[]"))
     dict_open, dict_comma, dict_close, no_members, colon = (paint(6, mark) for mark in ("{", ",", "}", "{}", ":"))
     colon += " " * (style.indent is not None)
 
+    def layout(margin: str, *keys: str) -> str:
+        """An object with `%s` for each value."""
+        members = (f"{margin}{indent}{quote_key(key).replace('%', '%%')}{colon}%s" for key in keys)
+        return f"{dict_open}{dict_comma.join(members)}{margin}{dict_close}"
+
+    known_layout = lru_cache(maxsize=256)(layout)  # records tend to have the same keys
+
     def container(value: Value, margin: str) -> str:
-        inner, parts, size, checked = margin + indent, [], 0, 1 << 16
+        is_list = type(value) is list
         if not value:
-            return no_items if type(value) is list else no_members
-        if type(value) is list:
-            for item in value:
-                show = scalar_writer(type(item))
-                parts.append(part := show(item) if show else container(item, inner))
-                size += len(part)
-                if size > checked:  # shared values can make the text far larger than they are
+            return no_items if is_list else no_members
+        if sort_keys and not is_list:
+            value = dict(sorted(value.items()))
+        inner, parts, size, checked = margin + indent, [], 0, 1 << 16
+        for item in value if is_list else value.values():
+            if type(item) is str and len(item) < 256:
+                parts.append(quote_string(item))
+            elif type(item) is not str and (show := scalar_writer(type(item))):
+                parts.append(show(item))
+            else:
+                parts.append(part := quote_string(item) if type(item) is str else container(item, inner))
+                if (size := size + len(part)) > checked:  # shared values can make the text far larger than they are
                     check(checked := 2 * size)
+        if is_list:
             return f"{list_open}{inner}{(list_comma + inner).join(parts)}{margin}{list_close}"
-        for key, item in sorted(value.items()) if sort_keys else value.items():
-            show = scalar_writer(type(item))
-            parts.append(part := f"{quote_key(key)}{colon}{show(item) if show else container(item, inner)}")
-            if len(part) > 1 << 12:
-                check(size := size + len(part))
-        return f"{dict_open}{inner}{(dict_comma + inner).join(parts)}{margin}{dict_close}"
+        return (known_layout if len(parts) < 64 else layout)(margin, *value) % tuple(parts)
 
     def write(value: Value) -> str:
         show = scalar_writer(type(value))
         text = show(value) if show else container(value, "" if style.indent is None else "\n")
+        if len(text) > 1 << 16:
+            check(2 * len(text))
         return text.replace("\x7f", "\\u007f")
 
     return write

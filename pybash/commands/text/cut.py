@@ -63,6 +63,22 @@ def _cut_fields(lines: list[bytes], ranges: Ranges, delimiter: bytes, joiner: by
     ]
 
 
+def _cut_table(block: bytes, ranges: Ranges, delimiter: bytes, joiner: bytes, end: bytes) -> bytes:
+    """If all lines have the same few fields, one split and some slices do the whole block. Otherwise empty."""
+    width = block.count(delimiter, 0, block.find(end)) + 1
+    if len(block) < 2048 or not 1 < width <= 8 or len(joiner) > 16 or not block.endswith(end):
+        return b""
+    outline = block.translate(None, bytes(range(256)).translate(None, delimiter + end))
+    rows, columns = len(outline) // width, [column for pair in ranges for column in range(width)[slice(*pair)]]
+    if not columns or outline != (delimiter * (width - 1) + end) * rows:
+        return b""
+    fields = block[:-1].replace(end, delimiter).split(delimiter)
+    pieces = [*[b"", joiner] * (len(columns) - 1), b"", end] * rows
+    for place, column in enumerate(columns):
+        pieces[2 * place :: 2 * len(columns)] = fields[column::width]
+    return b"".join(pieces)
+
+
 @command("cut", notes="A LIST has numbers and ranges (N, N-, N-M, -M) with commas between them. They count from 1.")
 async def cut(ctx: Context, options: Options) -> None:
     ranges, end = _ranges(options), options.end
@@ -73,7 +89,11 @@ async def cut(ctx: Context, options: Options) -> None:
             if fields := await source.read_lines(end):
                 await ctx.stdout.write(joiner.join([field for pair in ranges for field in fields[slice(*pair)]]) + end)
             continue
-        async for lines in source.line_lists(end):
+        async for block in source.line_blocks(end):
+            if options.fields and (output := _cut_table(block, ranges, delimiter, joiner, end)):
+                await ctx.stdout.write(output)
+                continue
+            lines = block.removesuffix(end).split(end)
             if len(joiner) > 16:
                 ctx.budget.reserve(len(joiner) * sum(map(len, lines)))
             if options.fields:

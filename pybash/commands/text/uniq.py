@@ -70,15 +70,15 @@ class Groups:
 
     def counted(self, lines: list[bytes]) -> list[bytes]:
         """The groups that this batch ends. No lines stands for the end of the input."""
-        starts = list(compress(count(), self._starts(lines))) if lines else [0]
-        firsts = [self.line, *map((lines or [b""]).__getitem__, starts)]
+        flags = self._starts(lines) if lines else [True]
+        starts = list(compress(count(), flags))
+        firsts = [self.line, *compress(lines or [b""], flags)]
         *sizes, self.size = map(sub, [*starts, len(lines)], [-self.size, *starts])
         self.line = firsts.pop()
         least, most = 1 + self.options.repeated, 1 if self.options.unique else 1 << 62
-        groups = zip(sizes, firsts, strict=False)
-        if self.options.count:
-            return [b"%7d %b" % group for group in groups if least <= group[0] <= most]
-        return [line for size, line in groups if least <= size <= most]
+        # Few sizes occur, so each is judged and formatted only once.
+        prefixes = {size: b"%7d " % size * self.options.count for size in set(sizes) if least <= size <= most}
+        return [prefixes[size] + line for size, line in zip(sizes, firsts, strict=True) if size in prefixes]
 
     def whole(self, lines: list[bytes]) -> list[bytes]:
         """For --group and -D."""

@@ -77,6 +77,7 @@ def _holds(value: Value, part: Value) -> bool:
     if type(value) is type(part) is str:
         return part in value
     if type(value) is type(part) is dict:
+        check()
         return all([key in value and _holds(value[key], item) for key, item in part.items()])  # noqa: C419
     if type(value) is type(part) is list:
         for wanted in part:
@@ -124,7 +125,8 @@ def _from_entries(entries: Value) -> Value:
         for name in ("key", "Key", "name", "Name"):
             if (key := index(entry, name)) is not None and key is not False:
                 break
-        result[object_key(key)] = entry["value"] if "value" in entry else entry.get("Value")
+        key = object_key(key)
+        result[key] = entry["value"] if "value" in entry else entry.get("Value")
     return result
 
 

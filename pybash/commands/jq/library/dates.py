@@ -1,4 +1,4 @@
-"""Builtins for dates. A broken-down time is [year, month from 0, day, hour, minute, second, weekday, day of the year]."""
+"""Builtins for dates. A broken-down time is [year, month from 0, day, hour, minute, second, weekday, yearday]."""
 
 import re
 from functools import lru_cache

@@ -6,7 +6,7 @@ Where several answers are equally short, the choices here are GNU diff's, so tha
 import re
 from collections import Counter
 from collections.abc import Hashable, Sequence
-from itertools import compress, count
+from itertools import compress, count, repeat
 from operator import ne
 from typing import NamedTuple
 
@@ -46,9 +46,10 @@ def _keep_near_edge(marks: bytearray, places: range) -> None:
 
 def _set_aside(items: Items, others: Items) -> bytearray:
     """Mark lines that match nothing, and very common lines scattered among those. The search need not see them."""
-    counts, many = Counter(others), 5 << max((len(items) // 64).bit_length() - 1, 0) // 2
-    kinds = {item: _COMMON if times > many else _KEEP for item, times in counts.items()}
-    found, marks = bytes([kinds.get(item, _UNMATCHED) for item in items]), bytearray(len(items))
+    kinds, many = dict.fromkeys(others, _KEEP), 5 << max((len(items) // 64).bit_length() - 1, 0) // 2
+    if len(others) - len(kinds) >= many:
+        kinds |= {item: _COMMON for item, times in Counter(others).items() if times > many}
+    found, marks = bytes(map(kinds.get, items, repeat(_UNMATCHED))), bytearray(len(items))
     for run in re.finditer(b"\1(?:[\1\2]*\1)?", found):
         (start, end), text = run.span(), run[0]
         if common := text.count(_COMMON):
@@ -138,7 +139,7 @@ class _Search:
 def _runs(marks: bytearray) -> dict[int, tuple[int, int]]:
     """Each run of changed lines, under the number of unchanged lines before it."""
     runs, changed = {}, 0
-    for run in re.finditer(b"[^\0]+", marks):
+    for run in re.finditer(b"\1\1*", marks):
         runs[run.start() - changed] = run.span()
         changed += len(run[0])
     return runs
