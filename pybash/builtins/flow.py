@@ -117,7 +117,9 @@ async def source(sh: Shell, argv: list[str]) -> int:
     finally:
         sh.calls.pop()
         sh.source, sh.can_return = outer
-        if arguments and (sh.args is arguments or sh.vars.local_level):  # what `set` chose at the top level stays
+        if arguments and (
+            sh.args is arguments or sh.args is sh.unshared_args or sh.vars.local_level
+        ):  # what `set` chose at the top level stays
             sh.args = args
         if debug:
             use_traps(sh, {"DEBUG": debug, **sh.traps})

@@ -97,5 +97,7 @@ def shift(sh: Shell, argv: list[str]) -> int:
         return 1
     if not 0 <= count <= len(sh.args):
         raise BuiltinError(f"{count}: shift count out of range" if count < 0 or "shift_verbose" in sh.options else "")
-    sh.args = sh.args[count:]
+    if sh.args is not sh.unshared_args:
+        sh.args = sh.unshared_args = sh.args.copy()
+    del sh.args[:count]
     return 0

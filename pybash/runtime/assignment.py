@@ -44,14 +44,23 @@ async def appended(sh: Shell, name: str, value: str) -> str:
     return await _converted(sh, variable.flags if variable else "", await lookup(sh, name), value, True)
 
 
+def _append_in_place(sh: Shell, name: str, value: str) -> None:
+    sh.budget.reserve(len(value) + 2 * OBJECT_SIZE)
+    entry = sh.vars.swap(name, None)
+    text, flags = (
+        (f"{entry.value}", entry.flags) if isinstance(entry, Variable) else (f"{'' if entry is None else entry}", "")
+    )
+    del entry
+    text += value  # nothing else refers to it now, so CPython can grow it without copying
+    sh.vars.swap(name, Variable(text, flags) if flags else text)
+
+
 async def assign(sh: Shell, name: str, value: str, append: bool = False, subscript: Subscript | None = None) -> None:
     """`name=value`, with or without `+` and a subscript."""
     if subscript is None and name not in sh.vars.special and "allexport" not in sh.options:
-        sh.budget.reserve(len(value) + 2 * OBJECT_SIZE)
         if append:
-            text = f"{sh.plain.pop(name, '')}"
-            text += value  # nothing else refers to it now, so CPython can grow it in place
-            value = text
+            return _append_in_place(sh, name, value)
+        sh.budget.reserve(len(value) + 2 * OBJECT_SIZE)
         sh.plain[name] = value
         return
     variable = sh.vars.special.get(name) or sh.vars.get(name)
@@ -73,6 +82,9 @@ async def assign(sh: Shell, name: str, value: str, append: bool = False, subscri
     if subscript is not None or "a" in flags or "A" in flags:
         key = ("0" if "A" in flags else 0) if subscript is None else await checked_key(sh, name, subscript)
         return await store_element(sh, name, key, value, append)
+    if append and flags == "x" and type(old) is str:
+        del old, variable
+        return _append_in_place(sh, name, value)
     value = await _converted(sh, flags, old if isinstance(old, str) else None, value, append)
     if not isinstance(old, Dynamic):
         sh.vars.put(name, Variable(value, flags + "x" if "allexport" in sh.options and "x" not in flags else flags))

@@ -88,6 +88,7 @@ class Shell(ABC):
     last_word = "bash"  # $_
     last_background: int | None = None  # $!
     last_substitution: Process | None = None
+    unshared_args: list[str] | None = None  # `args`, while `shift` may change it in place
     subshell_depth = 0
     trace_depth = 0
     evaluations = 0  # how deep `eval`, `source` and traps are nested
@@ -144,6 +145,7 @@ class Shell(ABC):
 
     def fork(self) -> Self:
         """A subshell in a new process, which is not started yet."""
+        self.unshared_args = None
         child = object.__new__(type(self))
         child.__dict__.update(self.__dict__)
         child.vars = self.vars.fork()

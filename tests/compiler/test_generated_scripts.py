@@ -27,7 +27,7 @@ class Generator(random.Random):
         if not depth or self.random() < 0.2:
             return self.choice(["0", "1", "5", "017", "0x1f", "9223372036854775807", "n", "m", "u", "$n", "$m", "a[0]"])
         left, right = self.expression(depth - 1), self.expression(depth - 1)
-        operator = self.choice("+ - * << >> < <= == != & | ^ && || ,".split())  # noqa: SIM905
+        operator = self.choice([*"+-*<&|^,", "<<", ">>", "<=", "==", "!=", "&&", "||"])
         return self.choice(
             [
                 *[f"{left} {operator} {right}"] * 4,
@@ -108,7 +108,8 @@ def test_no_script_text_enters_generated_source(monkeypatch):
     sources, compile_ = [], codegen._compile
     monkeypatch.setattr(codegen, "_compile", lambda body, count: sources.append(body) or compile_(body, count))
     commands = """
-        ZZ() { local ZZa=(ZZ [4242]=ZZ) ZZv=4242; for ZZ in ZZ{1,2} ~ZZ; do case ZZ in ZZ*) ((ZZn += 4242)) ;; esac; done; }
+        ZZ() { local ZZa=(ZZ [4242]=ZZ) ZZv=4242; for ZZ in ZZ{1,2} ~ZZ
+        do case ZZ in ZZ*) ((ZZn += 4242)) ;; esac; done; }
         ZZ ZZ; [[ ZZ =~ ZZ && -v ZZ || 4242 -eq ZZ ]] 4242> ZZ <<< ZZ; ZZr=ZZ; echo ${!ZZr:-ZZ} ${4242} ${ZZ/ZZ/ZZ} `ZZ`
         coproc ZZ { :; }; for 4242 in ZZ; do :; done; echo ${ZZ ZZ}
     """
