@@ -109,7 +109,10 @@ def wall_seconds(year: int, month: int, day: int, hour: int = 0, minute: int = 0
 
 
 def from_wall(seconds: int, tz: str | None) -> int:
-    """When the zone's clocks show `wall_seconds`. Of a time that comes twice, the first."""
+    """When the zone's clocks show `wall_seconds`. Of a time that comes twice, the one that glibc's search finds."""
+    guess = local_time(seconds * SECOND, tz).offset
+    if local_time((seconds - guess) * SECOND, tz).offset == guess:
+        return seconds - guess
     clock = (_EPOCH + timedelta(0, seconds - _cycles(seconds) * _CYCLE)).replace(tzinfo=zone(tz))
     return seconds - LocalTime(0, 0, clock).offset
 

@@ -40,6 +40,7 @@ _NOT_OURS = {"gzip": "not in gzip format", "bzip2": "not a bzip2 file"}
 
 
 class Options(Arguments):
+    help_spellings, version_spellings = ("-h",), ("-V",)
     to_stdout: bool = flag("-c", "--stdout", "--to-stdout", help="write to standard output, and keep the files")
     action: str = either(
         flag("-z", "--compress", value="compress", help="compress"),
@@ -76,6 +77,7 @@ class Bzip2Options(Options):
 
 
 class XzOptions(Options):
+    help_spellings = ("-h", "-H", "--long-help")
     format: str = option("-F", "--format", metavar="FORMAT", choices=("auto", "xz", "lzma"), help="xz or lzma")
     extreme: bool = flag("-e", "--extreme", help="accepted; the level decides")
     threads: int = option("-T", "--threads", metavar="N", help="accepted; there is one thread")
@@ -119,7 +121,7 @@ class Job:
             except Skipped as skipped:
                 await self._warn(str(skipped))
             except BadData as error:
-                await ctx.error(f"{'stdin' if path == '-' else path}: {error}")
+                await ctx.error(f"{_label(path)}: {error}")
                 ctx.status = 2 if self.codec is BZIP2 else 1
             except OSError as error:
                 await ctx.error(f"{error.filename or path}: {error.strerror}")
@@ -153,7 +155,7 @@ class Job:
             if codec is XZ:
                 raise BadData("Compressed data is corrupt") from None
             status = ctx.status
-            await self._warn(f"{source.name}: {garbage}")
+            await self._warn(f"{_label(source.name)}: {garbage}")
             ctx.status = status if codec is BZIP2 else ctx.status
 
     async def _file(self, path: str) -> None:
@@ -204,7 +206,7 @@ class Job:
             if not options.force or existing.ino == stat.ino:
                 if self.codec is GZIP:
                     raise Skipped(f"{target} already exists;\tnot overwritten")
-                raise BadData(f"{target} already exists")
+                return await ctx.error(f"Output file {target} already exists.")
             await fs.unlink(target)
         output = await ctx.create(target, "x", 0o600)
         try:
@@ -218,11 +220,16 @@ class Job:
         await fs.chmod(target, stat.mode)
         await fs.utime(target, stat.atime_ns, mtime)
         if options.verbose:
-            sizes = (await fs.stat(target)).size, stat.size
-            ratio = _ratio(*(sizes if self.packs else sizes[::-1]))
+            packed, size = ((await fs.stat(target)).size, stat.size)[:: 1 if self.packs else -1]
+            wrapping = 19 + len(base_name(path if self.packs else target))  # gzip leaves its header and trailer out
+            ratio = _ratio(packed - wrapping * (self.codec is GZIP), size)
             await ctx.stderr.print(f"{path}:\t{ratio} -- {'created' if options.keep else 'replaced with'} {target}\n")
         if not options.keep:
             await fs.unlink(path)
+
+
+def _label(path: str) -> str:
+    return "stdin" if path == "-" else path
 
 
 def _ratio(packed: int, size: int) -> str:

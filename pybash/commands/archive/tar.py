@@ -25,6 +25,10 @@ async def _reader(ctx: Context, options: Options, plain: bool = False) -> Reader
     codec = await sniff(source)
     if plain and (codec or options.codec):
         raise CommandError("Cannot update compressed archives")
+    if not (plain or codec):
+        if not (start := await source.read_block(1)):
+            raise BadData("This does not look like a tar archive")
+        source.unread(start)
     if options.codec and not codec:
         raise CommandError(f"{options.archive}: not in {options.codec.name} format")
     return Reader(decompress(ctx, source, codec) if codec else source.blocks())
@@ -82,22 +86,29 @@ async def _delete(ctx: Context, options: Options, selection: Selection) -> None:
     await (await _output(ctx, options.archive, "w")).write(b"".join(kept))
 
 
-@command("tar", failure=2, notes="For example: tar czf a.tgz DIR, tar tf a.tgz, tar xf a.tgz -C DIR.")
-async def tar(ctx: Context, options: Options) -> None:
+async def _run(ctx: Context, options: Options) -> None:
     if len(set(options.actions)) != 1:
-        raise UsageError("You must specify exactly one of the '-cdrtux' and '--delete' options")
+        problem = "may not specify more than one" if options.actions else "must specify one of the"
+        raise UsageError(f"You {problem} '-Acdtrux', '--delete' or '--test-label' option{'s' * (not options.actions)}")
     if not 0 < options.blocking <= 1 << 14 or options.strip < 0:
         raise UsageError("Invalid number")
     action, selection = options.actions[0], Selection()
     await selection.read(ctx, options)
+    if action in ("create", "append", "update"):
+        await _write(ctx, options, selection, action)
+    elif action == "delete":
+        await _delete(ctx, options, selection)
+    else:
+        await Extractor(ctx, options, await _reader(ctx, options)).run(action, selection)
+
+
+@command("tar", failure=2, notes="For example: tar czf a.tgz DIR, tar tf a.tgz, tar xf a.tgz -C DIR.")
+async def tar(ctx: Context, options: Options) -> None:
     try:
-        if action in ("create", "append", "update"):
-            await _write(ctx, options, selection, action)
-        elif action == "delete":
-            await _delete(ctx, options, selection)
-        else:
-            await Extractor(ctx, options, await _reader(ctx, options)).run(action, selection)
-    except BadData as error:
-        await ctx.error(str(error))
+        await _run(ctx, options)
+    except UsageError as error:
+        raise CommandError(f"{error}\nTry 'tar --help' or 'tar --usage' for more information.") from None
+    except (BadData, CommandError) as error:
+        raise CommandError(f"{error}\ntar: Error is not recoverable: exiting now") from None
     if ctx.status == 2:
         await ctx.warn("Exiting with failure status due to previous errors")

@@ -30,7 +30,7 @@ class Operand(NamedTuple):
 
 def _matcher(pattern: str, rules: dict[str, bool], excludes: bool, recursion: bool = True) -> Matcher:
     """Patterns to exclude have other defaults than the names of members."""
-    pattern = pattern.rstrip("/") or pattern
+    pattern = pattern if excludes else pattern.rstrip("/") or pattern
     glob = pattern if rules.get("wildcards", excludes) else escape_glob(pattern)
     anchored, match_slash = rules.get("anchored", not excludes), rules.get("match_slash", True)
     starts, ends = ("",) if anchored else ("", "*/"), ("", "/*") if recursion else ("",)
@@ -60,6 +60,7 @@ class Selection:
 
     async def read(self, ctx: Context, options: Options) -> None:
         rules: dict[str, bool] = {}
+        self.knows_wildcards = options.wildcards is not None
 
         async def lines(path: str, end: bytes) -> list[str]:
             try:

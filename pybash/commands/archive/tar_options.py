@@ -12,10 +12,13 @@ _UNSUPPORTED = """-A --catenate --concatenate --test-label -g --listed-increment
 --pax-option -V --label --lzip --lzop --zstd -Z --compress --uncompress -I --use-compress-program --backup --suffix
 -K --starting-file --checkpoint --checkpoint-action --index-file -l --check-links --quoting-style --quote-chars
 --no-quote-chars -R --block-number --show-defaults --show-omitted-dirs -w --interactive --confirmation --old-archive
---portability --record-size --add-file --unquote --no-unquote --same-owner"""
+--portability --record-size --add-file --unquote --no-unquote --same-owner --check-device --no-check-device
+--new-volume-script --no-delay-directory-restore --no-ignore-command-error --no-verbatim-files-from --restrict
+--show-snapshot-field-ranges"""
 
 
 class Options(Arguments):
+    help_spellings = ("-?", "--usage")
     actions: list[str] = either(
         flag("-c", "--create", value="create", help="make an archive"),
         flag("-x", "--extract", "--get", value="extract", help="extract files"),
@@ -46,7 +49,7 @@ class Options(Arguments):
     exclude_files: list[str] = option("-X", "--exclude-from", metavar="FILE", help="read such patterns from FILE")
     exclude_vcs: bool = flag("--exclude-vcs", help="leave out .git and the like")
     exclude_backups: bool = flag("--exclude-backups", help="leave out editors' backups")
-    wildcards: bool = either(
+    wildcards: bool | None = either(
         flag("--wildcards", help="take the names of members as patterns"),
         flag("--no-wildcards", value=False, help="take patterns as plain names"),
     )

@@ -31,6 +31,9 @@ async def members(ctx: Context, reader: Reader, selection: Selection) -> AsyncIt
         yield member, None if selection.excluded and any(matches(path) for matches in selection.excluded) else directory
     for operand in selection.operands:
         if operand not in found:
+            if "*" in operand.name and not selection.knows_wildcards:
+                await ctx.warn("Pattern matching characters used in file names")
+                await ctx.warn("Use --wildcards to enable pattern matching, or --no-wildcards to suppress this warning")
             await ctx.error(f"{operand.name}: Not found in archive")
 
 
@@ -146,7 +149,9 @@ class Extractor:
         if not self.options.touch:
             await fs.utime(path, None, member.mtime_ns, False)
         if member.kind == DIRECTORY or (self.options.permissions and member.kind != SYMLINK):
-            await fs.chmod(path, member.mode & self.mask)
+            mode = member.mode & self.mask
+            if (await fs.stat(path)).mode & 0o7777 != mode:  # chmod empties the cache of paths
+                await fs.chmod(path, mode)
 
     async def _compare(self, fs: Files, member: Member, path: str) -> None:
         stat, problems = await fs.probe(path, False), []

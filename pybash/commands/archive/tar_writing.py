@@ -93,6 +93,7 @@ class Archiver:
             for operand in operands:
                 ctx.fs = await enter(home, operand.directory)
                 root = operand.name.rstrip("/") or operand.name
+                await self.names.safe(root)  # its warning comes even for a file that is missing
                 async for entry in walk(ctx, root, "always" if options.follow else "never", messages=_MESSAGES):
                     if operand.excluded and any(matches(entry.path) for matches in operand.excluded):
                         entry.descend = False

@@ -14,6 +14,7 @@ from pybash.text import decode
 
 
 class Options(Arguments):
+    help_spellings = ("-h", "-hh")
     action: str = either(
         flag("-l", value="list", help="list the members"),
         flag("-v", value="details", help="list them with their compression"),

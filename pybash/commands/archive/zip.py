@@ -18,6 +18,7 @@ _LISTS = {"-x": "--exclude=", "--exclude": "--exclude=", "-i": "--include=", "--
 
 
 class Options(Arguments):
+    help_spellings = ("-h", "-h2")
     recursive: bool = flag("-r", "--recurse-paths", help="take directories with their contents")
     action: str = either(
         flag("-u", "--update", value="update", help="take only files that are new or newer"),

@@ -1,7 +1,7 @@
 """chmod: change the modes of files."""
 
-import re
 from functools import lru_cache
+from typing import Self
 
 from pybash.commands import CommandError, Context, UsageError, command
 from pybash.commands.files.changing import ChangeOptions, change_all, reference_stat
@@ -16,6 +16,13 @@ _apply = lru_cache(maxsize=256)(apply_mode)
 
 class Options(ChangeOptions):
     dash_operands = True
+    dashes_are_modes = True
+
+    @classmethod
+    def parse(cls, words: list[str]) -> Self:
+        options = super().parse(words)
+        options.dashes_are_modes = "--" not in words
+        return options
 
     @classmethod
     def _knows(cls, word: str) -> bool:
@@ -32,12 +39,10 @@ async def chmod(ctx: Context, options: Options) -> None:
     if options.reference is not None:
         spec = f"{(await reference_stat(ctx, options.reference)).mode & 0o7777:05o}"
     else:
-        place = (
-            0
-            if re.match(r"[-+=0-7]|[ugoa]+[-+=]", files[0])
-            else next((n for n, f in enumerate(files) if f[:1] == "-"), 0)
-        )
-        spec = files.pop(place)
+        # Unless there is a --, whatever looks like an option is part of the mode, wherever it stands.
+        dashed = [word for word in files if options.dashes_are_modes and word[:1] == "-" != word]
+        options.files = files = [word for word in files if word not in dashed]
+        spec = ",".join(dashed) or files.pop(0)
         if not files:
             raise UsageError(f"missing operand after ‘{spec}’")
     try:

@@ -48,6 +48,9 @@ class Copier:
                 if entry.leaving:
                     await self._finish_directory(entry.stat, *directories.pop())
                     continue
+                if entry.stat.is_symlink and (self.follow == "always" or (self.follow == "root" and not entry.depth)):
+                    with Failing("cannot stat {}", entry.path):
+                        await self.fs.stat(entry.path)  # it dangles
                 parent, fresh = directories[-1] if directories else ("", False)
                 path = parent + entry.name if parent else destination
                 existing = None if fresh else await self._existing(entry.path, entry.stat, path)

@@ -150,7 +150,7 @@ def _transfer(size: int, seconds: float) -> str:
 async def dd(ctx: Context, options: Options) -> None:
     settings, started = Settings(options.settings), monotonic()
     ibs, obs, conv = settings.ibs, settings.obs, settings.conv
-    ctx.hold(ibs)
+    ctx.hold(ibs * ("sync" in conv))
     source, output = await _open_ends(ctx, settings)
     converter = Converter(ctx, settings)
     left = settings.in_bytes("count", ibs) if "count" in settings.numbers else 1 << 63

@@ -9,6 +9,7 @@ _SAMPLE = 1 << 20
 
 
 class Options(Arguments):
+    version_spellings = ("-v",)
     brief: bool = flag("-b", "--brief", help="leave out the names")
     mime: list[str] = either(
         flag("-i", "--mime", value="both", help="print the MIME type and encoding"),
@@ -28,6 +29,7 @@ class Options(Arguments):
     unsupported: None = refused(
         "-m", "--magic-file", "-z", "--uncompress", "-Z", "-c", "-C", "-e", "--exclude", "--apple", "--extension", "-k",
         "--keep-going", "-l", "--list", "-P", "--parameter", "-s", "--special-files", "-d", "--debug",
+        "--checking-printout", "--compile", "--exclude-quiet", "-S", "--no-sandbox", "--uncompress-noreport",
     )  # fmt: skip
     files: list[str] = operands("FILE")
 

@@ -57,7 +57,6 @@ async def parse(search: Search, word: str, words: list[str]) -> Test:
     if ARGUMENTS[word] is None:
         return Test(Command(search, word, words).run, True)
     if word == "-delete":
-        search.contents_first = True
         return Test(lambda entry: _delete(search, entry), True)
     if word in ("-prune", "-quit"):
         return Test(_prune if word == "-prune" else _quit)

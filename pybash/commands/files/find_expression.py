@@ -48,13 +48,18 @@ class Parser:
     def __init__(self, search: Search, rest: list[str]) -> None:
         self.search = search
         self.rest = rest
-        self.acts = False
+        self.actions: set[str] = set()
 
     async def parse(self) -> Test:
         test = await self._expression(0) if self.rest else _TRUE
         if self.rest:
             raise ValueError("you have too many ')'")
-        return test if self.acts else _chain([test, await find_actions.parse(self.search, "-print", [])], False)
+        if {"-delete", "-prune"} <= self.actions and not self.search.contents_first:
+            raise ValueError("-delete turns on -depth, under which -prune does nothing; to go on anyway, add -depth")
+        self.search.contents_first |= "-delete" in self.actions
+        if self.actions - {"-prune", "-quit"}:
+            return test
+        return _chain([test, await find_actions.parse(self.search, "-print", [])], False)
 
     async def _expression(self, depth: int) -> Test:
         if depth > self.search.ctx.budget.limits.nesting:
@@ -100,7 +105,7 @@ class Parser:
     async def _primary(self, word: str) -> Test:
         search = self.search
         if word in find_actions.ARGUMENTS:
-            self.acts = self.acts or word not in ("-prune", "-quit")
+            self.actions.add(word)
             count = find_actions.ARGUMENTS[word]
             words = self._command(word) if count is None else [self._argument(word) for _ in range(count)]
             return await find_actions.parse(search, word, words)

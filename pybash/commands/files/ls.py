@@ -30,7 +30,7 @@ class Lister:
     def sort(self, files: list[Listed]) -> None:
         """`files` is in the order of names already."""
         options = self.options
-        if options.order == "none":
+        if options.order == "none" or (options.order == "name" and not options.reverse):
             return
         time = attrgetter(options.time_field)
         keys: dict[str, Callable[[Listed], Any]] = {

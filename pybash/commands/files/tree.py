@@ -80,8 +80,9 @@ class Options(Arguments):
     flat: bool = flag("-i", help="draw no lines")
     defaults: bool = flag("-n", "-N", "-x", help="no colour, names as they are, and one filesystem, as always")
     unsupported: None = refused(
-        "-J", "-X", "-H", "-T", "-R", "-C", "-A", "-S", "-q", "--du", "--inodes", "--device", "--gitignore", "--gitfile",
-        "--matchdirs", "--metafirst", "--info", "--infofile", "--filelimit", "--fromfile", "--nolinks",
+        "-J", "-X", "-H", "-T", "-R", "-C", "-A", "-S", "-q", "--du", "--inodes", "--device", "--gitignore",
+        "--gitfile", "--matchdirs", "--metafirst", "--info", "--infofile", "--filelimit", "--fromfile", "--nolinks",
+        "--fflinks", "--hintro", "--houtro",
     )  # fmt: skip
     roots: list[str] = operands("DIRECTORY")
 

@@ -13,6 +13,7 @@ _NOTES = "It reads the files, then standard input. As in GNU's bc, a mistake is 
 
 
 class Options(Arguments):
+    help_spellings, version_spellings = ("-h",), ("-v",)
     library: bool = flag("-l", "--mathlib", help="define s, c, a, l, e and j, and set scale to 20")
     quiet: bool = flag("-q", "--quiet", help="print no greeting, as always")
     unsupported: None = refused("-i", "--interactive", "-s", "--standard", "-w", "--warn")

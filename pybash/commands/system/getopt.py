@@ -6,6 +6,7 @@ from pybash.commands import Arguments, Context, UsageError, command, flag, opera
 
 
 class Options(Arguments):
+    help_spellings, version_spellings = ("-h",), ("-V",)
     stop_at_operand = True
     alternative: bool = flag("-a", "--alternative", help="let long options begin with one dash")
     long: list[str] = option("-l", "--longoptions", metavar="NAMES", help="know these long options")

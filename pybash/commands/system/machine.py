@@ -14,6 +14,10 @@ _SYSTEM = {
 }  # fmt: skip
 
 
+class NoOptions(Arguments):
+    """Only --help and --version."""
+
+
 class Words(Arguments):
     words: list[str] = operands("WORD")
 
@@ -40,12 +44,12 @@ async def pwd(ctx: Context, options: PwdOptions) -> None:
 
 
 @command("arch", summary="print the machine's architecture.")
-async def arch(ctx: Context, options: Arguments) -> None:
+async def arch(ctx: Context, options: NoOptions) -> None:
     await ctx.stdout.print(_SYSTEM["m"] + "\n")
 
 
 @command("whoami", "logname", summary="print the user's name.")
-async def whoami(ctx: Context, options: Arguments) -> None:
+async def whoami(ctx: Context, options: NoOptions) -> None:
     await ctx.stdout.print(USERS[USER] + "\n")
 
 

@@ -16,6 +16,7 @@ _TICKS_BEFORE_1970 = 0x01B21DD213814000
 
 
 class Options(Arguments):
+    help_spellings, version_spellings = ("-h",), ("-V",)
     version: int = either(
         flag("-r", "--random", value=4, help="make a random one (default)"),
         flag("-t", "--time", value=1, help="make one from the time"),

@@ -11,6 +11,7 @@ _NOTES = "There is no screen to redraw, so each round is printed after the last.
 
 
 class Options(Arguments):
+    help_spellings, version_spellings = ("-h",), ("-v",)
     stop_at_operand = True
     interval: float = option("-n", "--interval", metavar="SECONDS", default=2.0, help="wait this long between rounds")
     no_title: bool = flag("-t", "--no-title", help="print no heading")

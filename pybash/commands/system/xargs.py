@@ -126,6 +126,7 @@ class Runner:
         self.items: list[str] = []
         self.used = self.lines = self.started = 0
         self.running: dict[int, Process] = {}  # by slot
+        self.slots = min(options.processes or MAX_CHARS, ctx.budget.limits.processes // 4 or 1)
         self.fds: dict[int, OpenFile] = {0: Device()} if options.file == "-" else {}
         if self.room < 0:
             raise CommandError("cannot fit single argument within argument list size limit")
@@ -172,24 +173,28 @@ class Runner:
         ctx, options = self.ctx, self.options
         if options.verbose:
             await ctx.stderr.print(" ".join(map(quote_name, argv)) + "\n")
-        slot = next(slot for slot in range(len(self.running) + 1) if slot not in self.running)
+        slot = 0
+        while slot in self.running:
+            slot += 1
         env = ctx.env | {options.slot_variable: str(slot)} if options.slot_variable else None
         self.running[slot] = await start(ctx, argv, "{}", self.fds, env)
         self.started += 1
-        await self.wait(min(options.processes or MAX_CHARS, ctx.budget.limits.processes // 4 or 1) - 1)
+        await self.wait(self.slots - 1)
 
     async def wait(self, at_most: int) -> None:
         """Until no more than that many are running."""
         while len(self.running) > at_most:
-            slot = next((slot for slot, child in self.running.items() if child.status is not None), None)
-            if slot is None:
+            for slot, child in self.running.items():  # noqa: B007 - the first that has ended
+                if child.status is not None:
+                    break
+            else:
                 me = self.ctx.process
                 for child in self.running.values():
                     if me not in child.ended:
                         child.ended.append(me)
                 await WaitQueue()
                 continue
-            child = self.running.pop(slot)
+            del self.running[slot]
             if child.signal:
                 raise CommandError(f"{self.command[0]}: terminated by signal {child.signal}", 125)
             if child.status == 255:

@@ -67,3 +67,7 @@ printf 'a\nbbbbb\n' | dd cbs=3 conv=block status=noxfer 2>&1; printf 'a  bb ' | 
 seq 10 > f
 for o in -l4 -b8 -C7 '-n 3' '-n l/3' '-n r/3' '-d -a3 -l9 --additional-suffix=.t' '--numeric-suffixes=8 -4'; do split $o f; wc -c x*; rm x*; done
 split -n 2/3 f; split -n l/3/3 f; split -l5 --filter='echo $FILE $(cat)' f; seq 700 | split -l1; ls x* | tail -n 51 | head -n 2
+### cp follows a dangling link only when told to
+ln -s none l; cp l a 2>&1; cp -r l b; mkdir d; cp -P l d; cp -rL d e 2>&1; ls
+### chmod with modes that look like options
+touch f ./-r; chmod -x -r f; chmod f -w; chmod -- 600 -r; stat -c %a f ./-r

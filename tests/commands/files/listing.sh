@@ -37,3 +37,5 @@ find d -print0 | tr '\0' :; find d -fprint list -false , -name f -print; cat lis
 ### find errors
 exec 2>&1; mkdir d; ln -s . d/loop
 find none; find -name; find -bad; find . -name a b; find -type x | cut -c1-33; find \( -true; find -exec echo; find -maxdepth x; find -L d
+### find will not delete what -prune was meant to keep
+mkdir -p d/keep; touch d/keep/f; find d -name keep -prune -o -type f -delete 2>/dev/null; echo $?; ls d/keep

@@ -37,3 +37,5 @@ nonsense
 END
 ### days of the week
 date -d 'next friday' '+%a %T'; date -d 'last mon 5pm' '+%a %T'; echo $(( ($(date -d 'next week' +%s) - $(date +%s) + 5) / 86400 ))
+### a time that comes twice
+TZ=Europe/Berlin date -d '2020-10-25 02:30' +%Z; TZ=America/New_York date -d '2020-11-01 01:30' +%Z
