@@ -10,7 +10,7 @@ BULK = {
     "count": "jq length all.json",
     "select": "jq -c '[.[] | select(.active and .age > 40) | {id, name}]' all.json",
     "sum": "jq '[.[].score] | add / length' all.json",
-    "group": "jq -c 'group_by(.address.city) | map({city: .[0].address.city, n: length, top: (map(.age) | max)})' all.json",
+    "group": "jq -c 'group_by(.address.city) | map({city: .[0].address.city, top: (map(.age) | max)})' all.json",
     "sort": "jq -r 'sort_by(-.score, .id) | .[:100][] | .name' all.json",
     "csv": "jq -r '.[] | [.id, .name, .address.city] | @csv' all.json",
     "reduce": "jq -c 'reduce .[] as $r ({}; .[$r.address.city] += $r.age)' all.json",

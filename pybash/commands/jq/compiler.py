@@ -16,7 +16,7 @@ from pybash.commands.jq.nodes import EMPTY, MANY, ONE, OPTIONAL, Function, Name,
 _HELPERS: dict[str, Any] = {**vars(values), **vars(operators), **vars(paths), **vars(machine)}
 _HELPERS |= {"to_text": writer.to_text, "count": natives.count, "object_key": natives.object_key, "clock": monotonic}
 _HELPERS |= {"SIGNALS": frozenset({machine.Signal, machine.Call})}
-_COMPUTING = {name for name in vars(Expressions) if not name.startswith("_")}
+_COMPUTING = frozenset(vars(Expressions))  # the kinds of node that are not paths
 _MOST_COPIES = 8  # of one of the user's functions; later calls share a Python function
 
 
@@ -148,7 +148,7 @@ class Compiler(Expressions):
         with self.block("try"):
             self.emit(body, at.binding({name: mark}), not_last(then))
         with self.block(f"except Break as {(leaving := self.temporary())}"):
-            self.line(f"if {leaving}.args[0] is not {mark}: raise")
+            self.line(f"if {leaving}.mark is not {mark}: raise")
 
     def leave(self, at: At, then: Then, name: Name) -> None:
         self.line(f"raise Break({at.names[name]})")

@@ -7,6 +7,7 @@ from collections.abc import Callable, Generator, Iterator
 from types import GeneratorType
 from typing import Any
 
+from pybash.commands.jq.values import JqError
 from pybash.limits import LimitExceeded
 
 TICKS = 256  # rounds of loops between two pauses
@@ -27,8 +28,11 @@ PAUSE = Signal("pause")
 _DONE: Any = object()
 
 
-class Break(Exception):  # noqa: N818
-    """Its argument is the mark of the label to leave."""
+class Break(JqError):  # noqa: N818
+    """Leaves the label that has this mark. As in jq, a `try` on the way catches it."""
+
+    def __init__(self, mark: object) -> None:
+        self.mark, self.value = mark, {"__jq": 0}
 
 
 class Halt(Exception):  # noqa: N818

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from json import JSONDecoder
 
 from pybash.commands.jq.values import JqError, Value, parse_number
+from pybash.pattern.watchdog import check
 
 MAX_DEPTH = 2000 if sys.platform == "emscripten" else 10_000  # Pyodide's stack cannot free deeper lists
 _decode = JSONDecoder(parse_float=parse_number).raw_decode
@@ -55,7 +56,11 @@ def _parse_slowly(text: str, end: int) -> tuple[Value, int]:
     """One value by jq's rules, which allow nan and leading zeros. The stack has open containers and pending keys."""
     stack: list[Value] = []
     value: Value = _NOTHING
+    checked = end
     while stack or value is _NOTHING:
+        if end - checked > 1 << 14:
+            check(8 * (end - checked))
+            checked = end
         match = _TOKEN.match(text, end)
         assert match
         token, end, top, problem = match[1], match.end(), type(stack[-1]) if stack else None, ""

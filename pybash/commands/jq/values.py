@@ -31,6 +31,8 @@ TYPE_NAMES |= dict.fromkeys(NUMBERS, "number")
 
 @lru_cache(maxsize=4096)
 def parse_number(text: str) -> int | float:
+    if "." in text and len(text) < 16 and text[-1] != "0" and "e" not in text.lower() and ".0000" not in text:
+        return float(text)  # the usual fraction, which a float prints the same
     if len(text) < 300 and text.lstrip("-").isdigit() and (int(text) or text[0] != "-"):
         return int(text)
     number = float(text)
@@ -90,7 +92,7 @@ def equal(left: Value, right: Value) -> bool:
             if left != right or (kind is bool) is not (type(right) is bool):
                 return False
         elif left is not right:
-            if kind is not type(right) or len(left) != len(right) or (kind is dict and left.keys() != right.keys()):
+            if kind is not type(right) or len(left) != len(right) or (kind is dict and set(left) != set(right)):
                 return False
             pairs += zip(left, right, strict=True) if kind is list else ((left[key], right[key]) for key in left)
             if not (containers := containers + 1) % 1024:

@@ -1,9 +1,11 @@
 """Values as JSON text, and as they appear in messages."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import lru_cache
+from itertools import chain, islice
 from json.encoder import encode_basestring, encode_basestring_ascii
+from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 from pybash.commands.jq.values import TYPE_NAMES, JqError, Literal, Value
@@ -11,6 +13,7 @@ from pybash.pattern.watchdog import check
 
 # For null, false, true, numbers, strings, arrays, objects and keys.
 COLORS = ("0;90", "0;39", "0;39", "0;39", "0;32", "1;39", "1;39", "1;34")
+_BATCH = 512  # few enough records to stay in the processor's cache
 
 
 class Style(NamedTuple):
@@ -36,65 +39,100 @@ def number_text(number: float) -> str:
     return repr(number).removesuffix(".0")
 
 
-@lru_cache(maxsize=32)
-def writer(style: Style) -> Callable[[Value], str]:
-    indent, sort_keys, colors = style.indent or "", style.sort_keys, style.colors
-    quote: Callable[[str], str] = encode_basestring_ascii if style.ascii else encode_basestring
+class _Writer:
+    def __init__(self, style: Style) -> None:
+        def paint(color: int, text: str) -> str:
+            return f"\33[{style.colors[color]}m{text}\33[0m" if style.colors else text
 
-    def paint(color: int, text: str) -> str:
-        return f"\33[{colors[color]}m{text}\33[0m" if colors else text
+        def painted(color: int, show: Callable[[Value], str]) -> Callable[[Value], str]:
+            return (lambda value: paint(color, show(value))) if style.colors else show
 
-    def painted(color: int, show: Callable[[Value], str]) -> Callable[[Value], str]:
-        return (lambda value: paint(color, show(value))) if colors else show
+        quote = encode_basestring_ascii if style.ascii else encode_basestring
+        self.scalars: dict[type, Callable[[Value], str]] = {
+            type(None): {None: paint(0, "null")}.__getitem__,
+            bool: (paint(1, "false"), paint(2, "true")).__getitem__,
+            int: painted(3, repr),
+            float: painted(3, number_text),
+            Literal: painted(3, attrgetter("text")),
+            str: painted(4, quote),
+        }
+        self.style, self.indent, self.quote_key = style, style.indent or "", painted(7, quote)
+        self.list_marks = [paint(5, mark) for mark in ("[", ",", "]", "[]")]
+        self.dict_marks = [paint(6, mark) for mark in ("{", ",", "}", "{}", ":")]
+        self.known_layout = lru_cache(maxsize=256)(self._layout)  # records tend to have the same keys
 
-    scalars: dict[type, Callable[[Value], str]] = {
-        type(None): {None: paint(0, "null")}.__getitem__,
-        bool: (paint(1, "false"), paint(2, "true")).__getitem__,
-        int: painted(3, repr),
-        float: painted(3, number_text),
-        Literal: painted(3, lambda number: number.text),
-        str: painted(4, quote),
-    }
-    scalar_writer, quote_string, quote_key = scalars.get, scalars[str], painted(7, quote)
-    list_open, list_comma, list_close, no_items = (paint(5, mark) for mark in ("[", ",", "]", "[]"))
-    dict_open, dict_comma, dict_close, no_members, colon = (paint(6, mark) for mark in ("{", ",", "}", "{}", ":"))
-    colon += " " * (style.indent is not None)
-
-    def layout(margin: str, *keys: str) -> str:
+    def _layout(self, margin: str, keys: tuple[str, ...]) -> str:
         """An object with `%s` for each value."""
-        members = (f"{margin}{indent}{quote_key(key).replace('%', '%%')}{colon}%s" for key in keys)
-        return f"{dict_open}{dict_comma.join(members)}{margin}{dict_close}"
+        opening, comma, closing, empty, colon = self.dict_marks
+        gap = " " * (self.style.indent is not None)
+        members = (f"{margin}{self.indent}{self.quote_key(key).replace('%', '%%')}{colon}{gap}%s" for key in keys)
+        return f"{opening}{comma.join(members)}{margin}{closing}" if keys else empty
 
-    known_layout = lru_cache(maxsize=256)(layout)  # records tend to have the same keys
-
-    def container(value: Value, margin: str) -> str:
-        is_list = type(value) is list
-        if not value:
-            return no_items if is_list else no_members
-        if sort_keys and not is_list:
+    def _container(self, value: Value, margin: str) -> str:
+        inner = margin + self.indent
+        if type(value) is list:
+            opening, comma, closing, empty = self.list_marks
+            return (
+                f"{opening}{inner}{(comma + inner).join(self._texts(value, inner))}{margin}{closing}"
+                if value
+                else empty
+            )
+        if self.style.sort_keys:
             value = dict(sorted(value.items()))
-        inner, parts, size, checked = margin + indent, [], 0, 1 << 16
-        for item in value if is_list else value.values():
-            if type(item) is str and len(item) < 256:
-                parts.append(quote_string(item))
-            elif type(item) is not str and (show := scalar_writer(type(item))):
-                parts.append(show(item))
-            else:
-                parts.append(part := quote_string(item) if type(item) is str else container(item, inner))
-                if (size := size + len(part)) > checked:  # shared values can make the text far larger than they are
-                    check(checked := 2 * size)
-        if is_list:
-            return f"{list_open}{inner}{(list_comma + inner).join(parts)}{margin}{list_close}"
-        return (known_layout if len(parts) < 64 else layout)(margin, *value) % tuple(parts)
+        layout = (self.known_layout if len(value) < 64 else self._layout)(margin, tuple(value))
+        return layout % tuple(self._texts(value.values(), inner))
 
-    def write(value: Value) -> str:
-        show = scalar_writer(type(value))
-        text = show(value) if show else container(value, "" if style.indent is None else "\n")
+    def _texts(self, values: Collection[Value], margin: str) -> list[str]:
+        if len(values) > _BATCH:
+            items, texts = list(values), list[str]()
+            for start in range(0, len(items), _BATCH):
+                texts += self._texts(items[start : start + _BATCH], margin)
+                check(sum(map(len, texts[start:])))
+            return texts
+        if len(values) >= 32 and (texts := self._by_columns(values, margin)):
+            return texts
+        texts, scalars, size, checked = [], self.scalars, 0, 1 << 16
+        for value in values:
+            show = scalars.get(type(value))
+            texts.append(text := show(value) if show else self._container(value, margin))
+            if (size := size + len(text)) > checked:  # shared values can make the text far larger than they are
+                check(checked := 2 * size)
+        return texts
+
+    def _by_columns(self, values: Collection[Value], margin: str) -> list[str]:
+        """Values of one type, or records with the same keys, can be written by loops that run in C."""
+        kind, *others = set(map(type, values))
+        if others:
+            return []
+        check(64 * len(values) + (sum(map(len, values)) * (1 if kind is str else 8) if kind in (str, list) else 0))
+        if kind in self.scalars:
+            return list(map(self.scalars[kind], values))
+        inner = margin + self.indent
+        if kind is list:
+            opening, comma, closing, empty = self.list_marks
+            items, join = iter(self._texts(list(chain.from_iterable(values)), inner)), (comma + inner).join
+            return [
+                f"{opening}{inner}{join(islice(items, len(row)))}{margin}{closing}" if row else empty for row in values
+            ]
+        keys = tuple(next(iter(values)))
+        if len(keys) > 64 or not all(map(keys.__eq__, map(tuple, values))):
+            return []
+        keys = tuple(sorted(keys)) if self.style.sort_keys else keys
+        columns = [self._texts(list(map(itemgetter(key), values)), inner) for key in keys]
+        check(len(layout := self.known_layout(margin, keys)) * len(values))
+        return list(map(layout.__mod__, zip(*columns, strict=True)))
+
+    def write(self, value: Value) -> str:
+        show = self.scalars.get(type(value))
+        text = show(value) if show else self._container(value, "" if self.style.indent is None else "\n")
         if len(text) > 1 << 16:
             check(2 * len(text))
         return text.replace("\x7f", "\\u007f")
 
-    return write
+
+@lru_cache(maxsize=32)
+def writer(style: Style) -> Callable[[Value], str]:
+    return _Writer(style).write
 
 
 to_json = writer(Style())

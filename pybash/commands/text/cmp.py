@@ -2,7 +2,6 @@
 
 from pybash.commands import Arguments, Context, Input, UsageError, command, flag, operands, option
 from pybash.commands.text.dumps import byte_count
-from pybash.commands.text.options import UNBOUNDED
 
 _skip = byte_count("invalid --ignore-initial value '{}'")
 _BLOCK = 1 << 16
@@ -24,7 +23,7 @@ class Options(Arguments):
         "--bytes",
         metavar="N",
         parse=byte_count("invalid --bytes value '{}'"),
-        default=UNBOUNDED,
+        default=1 << 63,
         help="compare at most N bytes",
     )
     quiet: bool = flag("-s", "--quiet", "--silent", help="print nothing")

@@ -30,6 +30,7 @@ j '[limit(3; def f: ., (. + 1 | f); 0 | f)]'; j 'last(limit(20000; 0 | recurse(.
 j 'def f($a; g): [$a, g, a]; f(1,2; 3)'; j 'def f: def g: 1; g; def g: 2; [f, g]'; j 'def f: if . > 3 then error("deep") else . + 1 | f end; try (0 | f) catch .'
 j 'def a: 1; def b: a + a + a; def c: b + b + b; def d: c + c + c; def e: d + d + d; e'; j '[label $out | range(9) | ., (select(. == 2) | break $out)]'
 j '[[1], {a:2} | . as [$x] ?// {a:$x} | $x]'; j '. as {a:[$b], $c} | [$b, $c]'; j 'try error({a:1}) catch .a'; j '[(1, error("x"), 2)?]'; j '$__loc__'
+j 'label $out | try break $out catch 1'
 j '[try (1,2) catch 0 | if . == 2 then error("outside") end]'; j '[.[]?, .a?, (1 | .a?), (1 | .a? // 2)]'; j '[1,2] | . as [$a] | {$a, "b": 1, "c\(1)": 2}'
 ### programs with many levels
 jq -nc "[1] | $(for i in $(seq 30); do printf '[.][] | '; done) ."; jq -nc "{$(for i in $(seq 30); do printf "k$i: (1 | select(.)),"; done)} | length"

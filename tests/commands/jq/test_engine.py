@@ -5,7 +5,7 @@ import pytest
 
 from pybash import Bash, Limits
 from pybash.commands import Arguments, command
-from pybash.commands.catalog import Catalog
+from pybash.commands.catalog import declaration
 from pybash.commands.declaration import DECLARED
 from pybash.commands.jq.engine import Engine, compile_program
 from pybash.commands.jq.parser import builtin_names
@@ -91,6 +91,18 @@ def test_values_survive_round_trips(program):
     assert [json.loads(line) for line in output.split("\n")[:-1]] == values
 
 
+@pytest.mark.parametrize(
+    ("options", "style"), [([], {"indent": 2}), (["-cS"], {"separators": ",:", "sort_keys": True})]
+)
+def test_long_arrays_of_records_print_as_short_ones_do(options, style):
+    random = Random(1)
+    rows = [
+        {"n%": n, "b": {"s": f"é{n}", "e": {}}, "tags": ["x"] * (n % 3), "any": random_value(random)} for n in range(99)
+    ]
+    output = Bash().exec("jq", args=[*options, "."], stdin=json.dumps(rows)).stdout
+    assert output == json.dumps(rows, ensure_ascii=False, **style) + "\n"
+
+
 def test_builtins_give_values_or_jq_errors_for_any_operands():
     samples = '[null, true, -1, 2.5, nan, "", "a%(", [], [1, "a", [null]], {}, {"a": {"b": 1}}]'
     endless = ("repeat", "recurse", "while", "until", "range", "halt", "input", "debug", "stderr", "_")
@@ -103,7 +115,7 @@ def test_builtins_give_values_or_jq_errors_for_any_operands():
 
 
 def test_other_commands_can_use_the_engine(monkeypatch):
-    monkeypatch.setitem(DECLARED, "jq", Catalog()["jq"])  # put back afterwards
+    monkeypatch.setitem(DECLARED, "jq", declaration("jq"))  # put back afterwards
 
     @command("jq")
     async def add_one(ctx, options: Arguments):

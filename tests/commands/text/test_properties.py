@@ -72,9 +72,9 @@ def test_diff_of_shuffled_files_is_right_when_it_gives_up_on_the_shortest():
     assert Bash(files=files).exec("diff a b > p; patch -s a p && cmp a b").exit_code == 0
 
 
-FILTERS = """sort -n; sort -k2,2 -k1nr; sort -t, -k2.2,3.1 -f; sort -hu; sort -V; sort -bk2; uniq -cf1; cut -d, -f2-; wc; wc -L
+FILTERS = """sort -n; sort -k2,2 -k1nr; sort -t, -k2.2,3.1 -f; sort -hu; sort -V; sort -bk2; uniq -cf1; cut -d, -f2-
 fmt -w20; fmt -w40 -u; fmt -t -w30; fmt -c; fold -sw9; unexpand -a; unexpand -t3,7; expand -t3,7; nl -ba; tac; tail -n3
-head -n -2; paste -sd,; od -c; tr -s ' a-z'; base64 -w9"""
+head -n -2; paste -sd,; od -c; tr -s ' a-z'; base64 -w9; wc; wc -L"""
 
 
 @needs_gnu

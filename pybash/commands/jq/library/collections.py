@@ -183,7 +183,7 @@ native("max/0", "_max_by/1")(_extreme(greatest=True))
 
 @native("reverse/0")
 def _reverse(value: Value) -> Value:
-    return value[::-1] if type(value) is list else [index(value, 0)] if _length(value) else []
+    return value[::-1] if type(value) is list else [index(value, size - 1)] if (size := _length(value)) else []
 
 
 @native("flatten/1")
