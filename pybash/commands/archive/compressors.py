@@ -3,6 +3,7 @@
 import re
 import struct
 from contextlib import suppress
+from typing import ClassVar
 
 from pybash.commands import (
     Arguments,
@@ -40,7 +41,8 @@ _NOT_OURS = {"gzip": "not in gzip format", "bzip2": "not a bzip2 file"}
 
 
 class Options(Arguments):
-    help_spellings, version_spellings = ("-h",), ("-V",)
+    help_spellings: ClassVar[tuple[str, ...]] = ("-h",)
+    version_spellings = ("-V",)
     to_stdout: bool = flag("-c", "--stdout", "--to-stdout", help="write to standard output, and keep the files")
     action: str = either(
         flag("-z", "--compress", value="compress", help="compress"),

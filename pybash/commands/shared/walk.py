@@ -101,6 +101,8 @@ async def walk(
         else:
             del stack[-1]
             ancestors.pop(directory.stat.ino, None)
+            if depth > 32:  # long paths make every step slow
+                await budget.pause()
             if leave:
                 directory.leaving = True
                 yield directory

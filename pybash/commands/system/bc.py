@@ -7,6 +7,7 @@ from pybash.commands.system.bc_library import LIBRARY
 from pybash.commands.system.bc_machine import Machine
 from pybash.commands.system.bc_numbers import BcError
 from pybash.commands.system.bc_syntax import BadSyntax, Node, Parser, Quit
+from pybash.kernel.budget import OBJECT_SIZE
 from pybash.text import decode
 
 _NOTES = "It reads the files, then standard input. As in GNU's bc, a mistake is reported and the status stays 0."
@@ -29,24 +30,25 @@ def _library() -> dict[str, Node]:
 
 async def _run(ctx: Context, machine: Machine, source: Input) -> None:
     """Each line runs once it is complete, so bc can be talked to through a pipe."""
-    text, number = "", 0
+    text, number, in_braces = "", 0, False
     name = "(standard_in)" if source is ctx.stdin else source.name
     while line := await source.read_line():
         text, number = text + decode(line).removesuffix("\n") + "\n", number + 1
-        ctx.budget.reserve(len(text))
+        ctx.budget.reserve(OBJECT_SIZE * len(line))
         await ctx.budget.pause()
-        if text.endswith("\\\n"):
+        if text.endswith("\\\n") or (in_braces and b"}" not in line):
             continue
-        problem = ""
+        parser, problem = Parser(text, ctx.budget.limits.nesting), ""
+        in_braces = parser.tokens.count("{") > parser.tokens.count("}")
         try:
-            await machine.run(Parser(text, ctx.budget.limits.nesting).statements("\n"))
+            await machine.run(parser.statements("\n"))
         except BadSyntax as error:
             if error.args[0]:
                 continue
             problem = f"{name} {number}: syntax error\n"
         except BcError as error:
             problem = f"Runtime error: {error}\n"
-        text = ""
+        text, in_braces = "", False
         await machine.output.flush()
         await ctx.stderr.print(problem)
     if text:

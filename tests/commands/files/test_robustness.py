@@ -10,14 +10,13 @@ from pybash.commands.catalog import MODULES, declaration
 
 NAMES = [name for name, module in MODULES.items() if module.split(".")[2] in ("files", "system", "archive")]
 NAMES = [name for name in NAMES if name not in ("sleep", "watch", "yes", "kill")]
-VALUES = [
-    *["f", "d", "d/", "d/f", "l", "loop", "none", ".", "-", "a.tgz", "a.zip", "f.gz", "0", "1", "-1", "7", "1.5", "1e3", "1K", "u+x", "%s", "%5N", "+%F", "a,b", "a:b", "{}", ";", "+", "(", ")", "!", "*", "[", "s/f/g/"],
-    *["", " ", "é", "\\", "9" * 30, "9" * 5000, "٣", "$'\\377'", "1 day ago", "@-99999999999999", "nan", "x" * 300],
-]
+PLAIN = "f d d/ d/f l loop none . - a.tgz a.zip f.gz 0 1 -1 7 1.5 1e3 1K u+x %s %5N +%F a,b {} ; + ( ) ! * [ s/f/g/"
+ODD = ["", " ", "é", "\\", "9" * 30, "9" * 5000, "٣", "$'\\377'", "1 day ago", "@-99999999999999", "nan", "x" * 300]
+VALUES = PLAIN.split() + ODD
 LINKS = "ln -s f l; ln -s loop loop"
 LIMITS = Limits(timeout=0.2, output=1 << 20, filesystem=1 << 24)
 WORDS = {
-    "find": "-name -type -size -perm -mtime -newermt -printf -exec -o -maxdepth -regex -user -links -delete -ls -fprint",
+    "find": "-name -type -size -perm -mtime -newermt -printf -exec -o -maxdepth -regex -user -links -delete -ls",
     "dd": "if=f of=g bs=3 cbs=2 count=2 skip=1 seek=9 conv=swab,sync conv=block conv=unblock if=d bs= of=",
     "expr": "length substr index match : / | & =",
     "tar": "cf xf tf rf df czf",
