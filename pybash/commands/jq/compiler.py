@@ -12,6 +12,7 @@ from pybash.commands.jq import machine, natives, nodes, operators, paths, values
 from pybash.commands.jq.emitter import Argument, At, Sink, Then, not_last
 from pybash.commands.jq.expressions import Expressions
 from pybash.commands.jq.nodes import EMPTY, MANY, ONE, OPTIONAL, Function, Name, Node, Pattern
+from pybash.commands.jq.reuse import StateReuse
 
 _HELPERS: dict[str, Any] = {**vars(values), **vars(operators), **vars(paths), **vars(machine)}
 _HELPERS |= {"to_text": writer.to_text, "count": natives.count, "object_key": natives.object_key, "clock": monotonic}
@@ -30,7 +31,7 @@ class Definition:
         self.copies = 0
 
 
-class Compiler(Expressions):
+class Compiler(StateReuse):
     def __init__(self, trace_arguments: bool) -> None:
         super().__init__()
         self.trace_arguments = trace_arguments  # whether arguments of Python functions get a form that traces paths

@@ -4,7 +4,7 @@ from typing import Any
 
 from pybash.commands.jq.emitter import At, Emitter, Sink, Then
 from pybash.commands.jq.natives import find_native
-from pybash.commands.jq.nodes import EMPTY, MANY, ONE, OPTIONAL, CompileError, Name, Node
+from pybash.commands.jq.nodes import EMPTY, ONE, OPTIONAL, CompileError, Node
 from pybash.commands.jq.values import NUMBERS
 
 _ORDERS = {"<": "less({0}, {1})", ">": "less({1}, {0})", "<=": "not less({1}, {0})", ">=": "not less({0}, {1})"}
@@ -111,7 +111,7 @@ class Expressions(Emitter):
         start = At(self.store(f"([], {at.subject})"), at.names, tracing=True)
         self.emit(body, start, lambda place: then(self.store(f"path_of({place})")))
 
-    def update(self, at: At, then: Then, target: Node, change: Node, put: str = "put") -> None:
+    def update(self, at: At, then: Then, target: Node, change: Node) -> None:
         """`target |= change`: the first output of the change counts, and none deletes."""
         keys = plain_path(target)
         if keys is not None and self.outputs(target, at) == self.outputs(change, at) == ONE:
@@ -120,8 +120,7 @@ class Expressions(Emitter):
                 parents.append(self.member(parents[-1], name))
             result = self.value(change, at.on(parents.pop()))
             for name in reversed(names):
-                parent = parents.pop()
-                result = self.store(f"{'put' if parents else put}({parent}, {name}, {result})")
+                result = self.store(f"put({parents.pop()}, {name}, {result})")
             return then(result)
         editor = self.store(f"Editor({at.subject})")
 
@@ -137,48 +136,6 @@ class Expressions(Emitter):
         quick = f"{value}.get({key}) if type({value}) is dict else " * (type(self.constants.get(key)) is str)
         return self.store(f"{quick}index({value}, {key})")
 
-    # A `reduce` may change its state in place, if no other reference to that can arise. Otherwise building a table
-    # with it would take quadratic time.
-
-    def can_reuse_state(self, node: Node, at: At) -> bool:
-        def reads(*parts: Node) -> bool:
-            return all(self.outputs(part, at) == ONE and only_reads(part) for part in parts)
-
-        match node.shape:
-            case ("identity",):
-                return True
-            case "pipe", first, second:
-                return self.can_reuse_state(first, at) and self.can_reuse_state(second, at)
-            case "conditional", condition, one, other:
-                return reads(condition) and self.can_reuse_state(one, at) and self.can_reuse_state(other, at)
-            case "bind", source, [Name()], body:
-                return self.outputs(source, at) < MANY and only_reads(source) and self.can_reuse_state(body, at)
-            case "arithmetic", "add", left, right:
-                return self.can_reuse_state(left, at) and reads(right) and left.kind == "identity"
-            case "update", target, change:
-                return bool(keys := plain_path(target)) and reads(*keys or ()) and self.outputs(change, at) == ONE
-        return False
-
-    def reuse_state(self, node: Node, at: At, then: Then) -> None:
-        match node.shape:
-            case ("identity",):
-                then(at.subject)
-            case "pipe", first, second:
-                self.reuse_state(first, at, lambda state: self.reuse_state(second, at.on(state), then))
-            case "conditional", condition, one, other:
-                test, result = self.truth(self.value(condition, at)), self.store("NOTHING")
-                for header, branch in (f"if {test}", one), ("else", other):
-                    with self.block(header):
-                        self.reuse_state(branch, at, self.assigning(result))
-                with self.block(f"if {result} is not NOTHING"):
-                    then(result)
-            case "bind", source, [name], body:
-                self.emit(source, at, lambda value: self.reuse_state(body, at.binding({name: value}), then))
-            case "arithmetic", _, _, right:
-                then(self.store(f"add_in_place({at.subject}, {self.value(right, at)})"))
-            case "update", target, change:
-                self.update(at, then, target, change, put="put_in_place")
-
 
 def plain_path(node: Node) -> list[Node] | None:
     """The keys of a path such as `.a[$i].b`."""
@@ -187,19 +144,3 @@ def plain_path(node: Node) -> list[Node] | None:
         node, key, _ = node.parts
         keys.append(key)
     return keys[::-1] if node.kind == "identity" else None
-
-
-def only_reads(node: Node) -> bool:
-    """Whether no output can be, or contain, the input itself. Its members may be."""
-    match node.shape:
-        case ("constant" | "variable" | "compare" | "logic" | "interpolate" | "invert", *_):
-            return True
-        case ("index" | "iterate", target, *_):
-            return target.kind == "identity" or only_reads(target)
-        case "pipe", first, _:
-            return only_reads(first)
-        case "native", key, _:
-            return key in ("length/0", "has/1", "type/0")
-        case ("arithmetic" | "alternative" | "conditional" | "collect" | "object" | "comma", *parts):
-            return all(only_reads(part) for part in parts if isinstance(part, Node))
-    return node is EMPTY

@@ -78,14 +78,14 @@ class Inputs:
         pending, used, wanted = bytearray(), 0, 0
         async for block, complete in self._blocks(source):
             pending += block
-            self.ctx.budget.reserve(8 * len(block) + 8 * len(pending) * (len(pending) > 1 << 22))
+            self.ctx.budget.reserve(8 * len(pending if len(pending) > 1 << 22 else block))
             # A large value is tried again when it has doubled, or when a line at the margin may have closed it.
             if not complete and len(pending) < wanted and not (len(block) < 1 << 16 and _may_close(block)):
                 continue
             self._lines_before += self._text.count("\n", 0, used)
             text = self._text[used:] + text_of(bytes(pending))
             self._text = text = text if self._lines_before or self._text else text.removeprefix("\ufeff")
-            self.ctx.hold(8 * len(pending) * self.slurp)
+            self.ctx.hold(4 * len(pending) * self.slurp)
             pending.clear()
             self._counted = 0, 0
             batch, used, fault = [], 0, None

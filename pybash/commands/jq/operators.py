@@ -37,7 +37,7 @@ def add_in_place(left: Value, right: Value) -> Value:
     elif type(left) is type(right) is list:
         left += right
     else:
-        return unshared(add(left, right))
+        return unshared(right) if left is None else add(left, right)
     if len(right) > 16:
         check(len(right) * 16)
     return left

@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Iterable
+from sys import getrefcount
 from typing import Any
 
-from pybash.commands.jq.operators import unshared
+from pybash.commands.jq.operators import add_in_place, unshared
 from pybash.commands.jq.values import NUMBERS, TYPE_NAMES, JqError, Value, equal, whole
 from pybash.commands.jq.writer import brief, describe, to_json
 from pybash.pattern.watchdog import check
@@ -104,6 +105,28 @@ def put(value: Value, key: Value, item: Value) -> Value:
     if type(value) is dict or type(value) is list:
         check(16 * len(value))
     return put_in_place(unshared(value), key, item)
+
+
+def _references(value: Value, key: Value) -> int:
+    return getrefcount(index(value, key))
+
+
+_UNSHARED = _references([[]], 0) + 1  # the count for a member held by its parent and by one local variable
+
+
+def edit_in_place(value: Value, path: Path, item: Value, adds: bool) -> Value:
+    """Put `item` at `path` in a value that nothing else refers to, or add it to what is there.
+
+    As in jq, a container on the way is copied only if it has another reference.
+    """
+    key, *rest = path
+    if rest or adds:
+        member = index(value, key)
+        if (type(member) is dict or type(member) is list) and _references(value, key) > _UNSHARED:
+            check(16 * len(member))
+            member = member.copy()
+        item = edit_in_place(member, rest, item, adds) if rest else add_in_place(member, item)
+    return put_in_place(value, key, item)
 
 
 def _checked(path: Value) -> Path:

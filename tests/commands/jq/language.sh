@@ -23,6 +23,9 @@ j '{a:1} as $x | reduce ("b","c") as $k ($x; .[$k] = 1) | [., $x]'; j 'reduce (1
 j '[1] as $x | reduce ($x,$x) as $y (null; . + $y) | [., $x]'; j 'reduce (1,2) as $i ({a:{n:0}}; .b = .a | .a.n += 1)'
 j '[foreach (1,2) as $i ({}; .["k\($i)"] = 1)]'; j 'reduce (1,2) as $i (0; empty)'; j 'reduce (1,2) as $i ([0]; . as $s | .[$i] = $s)'
 j '[foreach (1,2) as $i (0; if $i == 1 then empty else . end)]'; j '[[1],[2]] | add, .'; j '[{a:1},{b:2}] | add, .'; j '[{a:1},{b:2}] | INDEX(.a)'
+j '{a:{n:[0]}} as $x | reduce (1,2) as $i ($x; .a.n += [$i]) | [., $x]'; j 'reduce (1,2) as $i ({a:{}}; .a.b = .a)'; j 'reduce (1,2) as $i ({a:[0]}; .a += .a)'
+j '[1] as $x | reduce (1,2) as $i ({}; .a += $x | .b += $x) | [., $x]'; j 'reduce (1,2) as $i ({a:[[0],[1]]}; .b = .a | .a[1:][0] += [$i])'
+j 'reduce range(50000) as $i ({}; .seen["k\($i)"] += 1 | .all += [$i]) | map(length)'; j 'reduce 1 as $i ([[1]]; .[[1]] += [1])'
 ### functions and recursion
 j() { jq -nc "$1" 2>&1; }
 j 'def f: if . < 100000 then . + 1 | f end; 0 | f'; j 'def sum: if . == 0 then 0 else . + (. - 1 | sum) end; 5000 | sum'

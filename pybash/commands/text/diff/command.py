@@ -201,7 +201,7 @@ class Comparison:
         if options.strip_cr:
             before, after = before.replace(b"\r\n", b"\n"), after.replace(b"\r\n", b"\n")
         both = before.count(b"\n") + after.count(b"\n")
-        budget.reserve(2 * (len(before) + len(after)) + 3 * OBJECT_SIZE * both)
+        budget.reserve(2 * (len(before) + len(after)) + 2 * OBJECT_SIZE * both)
         if options.expand_tabs or options.ignore_tabs or options.style == "side":
             budget.reserve((before.count(b"\t") + after.count(b"\t")) * options.tab_size + options.width)
         old, new = BytesIO(before).readlines(), BytesIO(after).readlines()
