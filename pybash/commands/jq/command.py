@@ -32,6 +32,8 @@ def _indent(text: str) -> str:
 
 
 class Options(Arguments):
+    help_spellings = ("-h",)
+    version_spellings = ("-V",)
     no_input: bool = flag("-n", "--null-input", help="use null as the one input")
     raw_input: bool = flag("-R", "--raw-input", help="read each line as a string")
     slurp: bool = flag("-s", "--slurp", help="read all inputs into one array, or with -R one string")
@@ -71,10 +73,6 @@ class Options(Arguments):
     @classmethod
     def _knows(cls, word: str) -> bool:
         return word[1] == "-" or word[1].isalpha()  # `-1 + .` is a program
-
-    @classmethod
-    def rewrite(cls, words: list[str]) -> list[str]:
-        return [{"-h": "--help", "-V": "--version"}.get(words[0], words[0]), *words[1:]] if words else words
 
 
 class Run(Engine):

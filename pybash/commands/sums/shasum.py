@@ -13,6 +13,8 @@ def _size(text: str) -> str:
 
 
 class Options(ModeOptions):
+    help_spellings = ("-h",)
+    version_spellings = ("-v",)
     size: str | None = option("-a", "--algorithm", metavar="N", parse=_size, help="1 (the default), 224, 256, 384, 512")
     report: str = either(
         flag("-q", "--quiet", value="quiet", help="with -c, print only failures"),

@@ -13,6 +13,7 @@ def _skips(text: str) -> tuple[int, int]:
 
 
 class Options(Arguments):
+    version_spellings = ("-v",)
     print_bytes: bool = flag("-b", "--print-bytes", help="show the bytes that differ")
     skips: tuple[int, int] = option(
         "-i", "--ignore-initial", metavar="N[:M]", parse=_skips, default=(0, 0), help="skip N bytes (M of FILE2)"

@@ -9,6 +9,8 @@ from pybash.kernel.budget import OBJECT_SIZE
 
 
 class Options(Arguments):
+    help_spellings = ("-h",)
+    version_spellings = ("-V",)
     table: bool = flag("-t", "--table", help="align the fields of each line")
     name: str = option("-n", "--table-name", metavar="NAME", default="table", help="the table's name in JSON")
     order: str = option("-O", "--table-order", metavar="COLUMNS", default="", help="put these columns first")

@@ -9,6 +9,8 @@ _REFERENCE = re.compile(r"\$(\{)?([A-Za-z_][A-Za-z0-9_]*)(?(1)\})")
 
 
 class Options(Arguments):
+    help_spellings = ("-h",)
+    version_spellings = ("-V",)
     variables: bool = flag("-v", "--variables", help="only list the variables in SHELL-FORMAT")
     formats: list[str] = operands("SHELL-FORMAT", most=1)
 

@@ -26,6 +26,8 @@ def _standard(cells: str) -> str:
 
 
 class Options(Arguments):
+    help_spellings = ("-h",)
+    version_spellings = ("-V",)
     formats: list[str | tuple[str]] = either(
         flag("-b", "--one-byte-octal", value=_standard('16/1 "%03o "'), help="bytes in octal"),
         flag("-c", "--one-byte-char", value=_standard('16/1 "%3_c "'), help="bytes as characters"),

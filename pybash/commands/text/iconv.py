@@ -19,6 +19,8 @@ _LOOKALIKES = {pair[0]: pair[2:] for pair in _PAIRS.split()}
 
 
 class Options(Arguments):
+    help_spellings = ("-?", "--usage")
+    version_spellings = ("-V",)
     source: str = option("-f", "--from-code", metavar="NAME", default="", help="the input's encoding")
     target: str = option("-t", "--to-code", metavar="NAME", default="", help="the output's; add //TRANSLIT or //IGNORE")
     listing: bool = flag("-l", "--list", help="list the encodings")

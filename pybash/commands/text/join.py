@@ -8,6 +8,7 @@ from pybash.commands.text.options import LineOptions
 from pybash.text import decode, encode
 
 Row = list[bytes]
+_BLANKS = re.compile(rb"[ \t\n]+")
 
 
 def _field(text: str) -> int:
@@ -97,7 +98,7 @@ class Side:
         if options.separator:
             row = line.split(options.separator) if line else []
         else:
-            row = re.split(rb"[ \t\n]+", line.lstrip(b" \t\n")) if line.strip(b" \t\n") else []
+            row = _BLANKS.split(line.lstrip(b" \t\n")) if line.strip(b" \t\n") else []
         key = row[self.field] if self.field < len(row) else b""
         self.row, self.key = row, key.upper() if options.ignore_case else key
         if (

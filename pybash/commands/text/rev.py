@@ -5,6 +5,8 @@ from pybash.text import decode, encode
 
 
 class Options(Arguments):
+    help_spellings = ("-h",)
+    version_spellings = ("-V",)
     files: list[str] = operands("FILE")
 
 

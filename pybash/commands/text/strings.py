@@ -9,6 +9,8 @@ _UNITS = {"s": b"%b", "S": b"%b", "b": b"\0%b", "l": b"%b\0", "B": b"\0\0\0%b", 
 
 
 class Options(Arguments):
+    help_spellings = ("-h",)
+    version_spellings = ("-v", "-V")
     whole: bool = flag("-a", "--all", help="scan the whole file, as is the default")
     names: bool = flag("-f", "--print-file-name", help="print the file's name before each string")
     least: int = option("-n", "-NUM", "--bytes", metavar="N", default=4, help="the least length of a string")

@@ -19,6 +19,8 @@ def _number(text: str) -> int:
 
 
 class Options(Arguments):
+    help_spellings = ("-h",)
+    version_spellings = ("-v",)
     autoskip: bool = flag("-a", help="print * for rows of zeros")
     style: str = either(
         flag("-b", value="bits", help="dump binary digits"),

@@ -18,6 +18,7 @@ def _unified(text: str) -> tuple[str, int]:
 
 
 class Options(Arguments):
+    version_spellings = ("-v",)
     styles: list[tuple[str, int | None]] = either(
         flag("--normal", value=("normal", None), help="print a normal diff, as is the default"),
         flag("-c", value=("context", None), help="print copied context"),

@@ -17,6 +17,7 @@ from pybash.text import decode, encode
 
 
 class Options(Arguments):
+    version_spellings = ("-v",)
     strip: int | None = option("-p", "--strip", metavar="N", parse=integer("strip count"), help="drop N directories")
     fuzz: int = option("-F", "--fuzz", metavar="N", parse=integer("fuzz factor"), default=2, help="context to give up")
     loose: bool = flag("-l", "--ignore-whitespace", help="let any run of blanks match any other")
