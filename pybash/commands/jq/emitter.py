@@ -125,6 +125,7 @@ class Emitter:
 
     def consume(self, stream: str, then: Then) -> None:
         """Loop over generated code's outputs, passing its signals on."""
+        stream = self.store(stream)  # in a variable, where `measure` can see it
         if isinstance(then, Sink) and then.write is self.yielding.write:
             return self.line(f"yield from {stream}")
         with self.block(f"for {(item := self.temporary())} in {stream}"):

@@ -13,10 +13,10 @@ from typing import Any, NamedTuple
 
 from pybash.commands import Context
 from pybash.commands.jq.compiler import compile_tree
-from pybash.commands.jq.machine import TICKS, Call, Signal, as_calls, size_of
+from pybash.commands.jq.machine import TICKS, Call, Signal, as_calls, measure
 from pybash.commands.jq.nodes import CompileError, Name
 from pybash.commands.jq.parser import Parser
-from pybash.commands.jq.values import JqError, Value
+from pybash.commands.jq.values import MAX_DEPTH, ON_PYODIDE, JqError, Value
 from pybash.limits import LimitExceeded
 from pybash.text import decode
 
@@ -84,10 +84,20 @@ class Engine:
         self._alive: list[Any] = [None, None]  # the running generator, and what `evaluate` has gathered
         values = [variables[name] for name in program.variables]
         self._main = program.bind(ctx.budget, cycle(_TICKS), self._abandoned, *values)
-        ctx.budget.gauges[ctx] = self._memory
+        self._pauses_to_probe = 2
+        ctx.budget.gauges[ctx] = lambda: self._measure()[0]
 
-    def _memory(self) -> int:
-        return size_of([*self._alive, *(call.stream for call in self._calls)], self.ctx.budget.check_time)
+    def _measure(self) -> tuple[int, int]:
+        return measure([*self._alive, *self._calls], self.ctx.budget.check_time)
+
+    def _probe_depth(self) -> None:
+        """Stop a loop that nests its state ever deeper. The more there is to look through, the less often we look."""
+        self._pauses_to_probe -= 1
+        if not self._pauses_to_probe:
+            size, depth = self._measure()
+            if depth > MAX_DEPTH:
+                raise LimitExceeded("nesting")
+            self._pauses_to_probe = 2 + (size >> 16) + len(self._calls) // 64
 
     async def flush(self) -> None:
         """Called every few milliseconds."""
@@ -112,6 +122,8 @@ class Engine:
                             await self.flush()
                     elif item.kind == "pause":
                         budget.reserve(TICKS * 256)
+                        if ON_PYODIDE:
+                            self._probe_depth()
                         if budget.charge_steps(TICKS):
                             await self.flush()
                             await budget.pause()

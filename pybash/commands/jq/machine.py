@@ -7,6 +7,7 @@ from collections.abc import Callable, Generator, Iterator
 from types import GeneratorType
 from typing import Any
 
+from pybash.commands.jq.paths import Editor
 from pybash.commands.jq.values import JqError
 from pybash.limits import LimitExceeded
 
@@ -43,6 +44,9 @@ class Halt(Exception):  # noqa: N818
 class Call(Signal):
     __slots__ = ("stream",)
     stream: Stream | None
+
+
+_HOLDERS = frozenset({str, list, dict, tuple, GeneratorType, Call, Editor})
 
 
 def call(stream: Stream, abandoned: list[Any]) -> Stream:
@@ -102,23 +106,29 @@ def as_calls(main: Stream, stack: list[Call], abandoned: list[Any], deepest: int
             abandoned.pop()
 
 
-def size_of(roots: list[Any], check_time: Callable[[], object]) -> int:
-    """Roughly the memory of the values that these values and suspended generators hold."""
-    seen, total = set(), 0
-    while roots:
-        value = roots.pop()
-        kind = type(value)
-        if kind is str and len(value) < 64:
-            total += 56
-        elif kind in (str, list, dict, tuple, GeneratorType) and id(value) not in seen:
-            seen.add(id(value))
-            if kind is GeneratorType:
-                roots += value.gi_frame.f_locals.values() if value.gi_frame else ()
-            elif kind is str:
-                total += len(value)
-            else:
-                total += 64 + len(value) * 32
-                roots += value.values() if kind is dict else value
-            if not len(seen) % 4096:
-                check_time()
-    return total
+def measure(level: list[Any], check_time: Callable[[], object]) -> tuple[int, int]:
+    """Roughly the memory that these values and generators hold, and how deeply their containers nest."""
+    seen, size, depth = set(), 0, 0
+    while level:
+        below: list[Any] = []
+        for value in level:  # it grows by the variables of each generator
+            kind = type(value)
+            if kind is str and len(value) < 64:
+                size += 56
+            elif kind in _HOLDERS and id(value) not in seen:
+                seen.add(id(value))
+                if kind is GeneratorType:
+                    level += value.gi_frame.f_locals.values() if value.gi_frame else ()
+                elif kind is Call:
+                    level.append(value.stream)
+                elif kind is Editor:
+                    level += value.root, value.deleted
+                elif kind is str:
+                    size += len(value)
+                else:
+                    size += 64 + len(value) * 32
+                    below += value.values() if kind is dict else value
+                if not len(seen) % 4096:
+                    check_time()
+        level, depth = below, depth + 1
+    return size, depth

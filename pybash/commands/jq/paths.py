@@ -6,7 +6,7 @@ from sys import getrefcount
 from typing import Any
 
 from pybash.commands.jq.operators import add_in_place, unshared
-from pybash.commands.jq.values import NUMBERS, TYPE_NAMES, JqError, Value, equal, whole
+from pybash.commands.jq.values import MAX_DEPTH, NUMBERS, TYPE_NAMES, JqError, Value, equal, whole
 from pybash.commands.jq.writer import brief, describe, to_json
 from pybash.pattern.watchdog import check
 
@@ -132,7 +132,7 @@ def edit_in_place(value: Value, path: Path, item: Value, adds: bool) -> Value:
 def _checked(path: Value) -> Path:
     if type(path) is not list:
         raise JqError("Path must be specified as an array")
-    if len(path) > 10_000:
+    if len(path) > MAX_DEPTH:
         raise JqError("Path too deep")
     return path
 

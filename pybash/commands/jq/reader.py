@@ -1,14 +1,12 @@
 """Reading a stream of JSON texts. `json` reads what is standard, and a parser of our own the rest and the faults."""
 
 import re
-import sys
 from collections.abc import Iterator
 from json import JSONDecoder
 
-from pybash.commands.jq.values import JqError, Value, parse_number
+from pybash.commands.jq.values import MAX_DEPTH, ON_PYODIDE, JqError, Value, parse_number
 from pybash.pattern.watchdog import check
 
-MAX_DEPTH = 2000 if sys.platform == "emscripten" else 10_000  # Pyodide's stack cannot free deeper lists
 _decode = JSONDecoder(parse_float=parse_number).raw_decode
 _decode_carefully = JSONDecoder(parse_float=parse_number, parse_int=parse_number).raw_decode
 _NEGATIVE_ZERO = re.compile(r"-0(?![^\s,\]}])")
@@ -108,7 +106,7 @@ def _parse_slowly(text: str, end: int) -> tuple[Value, int]:
 
 def _may_be_deep(text: str) -> bool:
     """Whether `json` might recurse far enough to bring Pyodide down. CPython raises instead."""
-    if sys.platform != "emscripten" or text.count("[") + text.count("{") < 400:
+    if not ON_PYODIDE or text.count("[") + text.count("{") < 400:
         return False
     data = text.encode(errors="replace").replace(b"\\\\", b"").replace(b'\\"', b"")
     marks = data.translate(bytes.maketrans(b"{}", b"[]"), bytes(range(256)).translate(None, b'"[]{}'))

@@ -1,6 +1,7 @@
 """jq's values and their order. They are Python's JSON values, and are never changed once a program can see them."""
 
 import math
+import sys
 from functools import lru_cache
 from typing import Any
 
@@ -8,6 +9,8 @@ from pybash.pattern.watchdog import check
 
 Value = Any
 EXACT = 1 << 53  # jq computes in doubles, which Python's ints imitate only below this
+ON_PYODIDE = sys.platform == "emscripten"
+MAX_DEPTH = 1000 if ON_PYODIDE else 10_000  # freeing much deeper lists overflows Pyodide's stack
 
 
 class JqError(Exception):
@@ -38,13 +41,17 @@ def parse_number(text: str) -> int | float:
     number = float(text)
     if (repr(number) == text and "e" not in text and not text.endswith(".0")) or text[-1].isalpha():
         return number
-    from decimal import Decimal, InvalidOperation
+    from decimal import Decimal
 
-    literal = Literal(number)
-    try:
+    literal, (mantissa, _, exponent) = Literal(number), text.upper().partition("E")
+    if len(exponent) < 9:
         literal.text = str(Decimal(text))
-    except InvalidOperation:
+        return literal
+    digits, _, shift = f"{Decimal(mantissa):E}".partition("E")  # a 32-bit `Decimal` takes no such exponent
+    power = int(shift) + float(exponent)
+    if abs(power) >= 1e9:
         return number
+    literal.text = f"{digits}E{int(power):+}"
     return literal
 
 

@@ -9,7 +9,7 @@ j '[1.0, 1.50, 1e2, 0.00001, 100000000000000000001, -1.10, 3.0 + 0, 1/3, 4/2, 1e
 j '[9007199254740993 + 0, 5 % -3, -5 % 3, 5.9 % 2.1, nan, infinite, 1e1000, 0.1 + 0.2, 1e-7 * 1, ([nan] | sort), nan < nan, nan == nan]'
 j '[1 == true, [0] == [false], ({a:1} | contains({a:true})), ([1,true,0,false] | unique), [1,true] - [1], 1 == 1.0]'
 j '[2.5, -2.5, -0.2 | round, floor, ceil, fabs, trunc]'; j '[0, -1 | log, sqrt]'; j '["1.50", " 1", "0x1", "1e3", "" | try tonumber catch "no"]'
-echo '[-0, 1.0, 1E400, 007, nan, 0.10, -0.0]' | jq -c '., map(. + 0), map(tostring)'
+echo '[12.5e123456789, -0, 1.0, 1E400, 007, nan, 0.10, -0.0]' | jq -c '., map(. + 0), map(tostring)'
 ### paths and assignment
 j() { echo '{"a":[1,2,3,4],"b":{"c":null,"d":"x"}}' | jq -c "$1" 2>&1; }
 j '.a[1:3] = ["x"]'; j '.a[] |= select(. % 2 == 0)'; j 'del(.a[0,2], .b.c)'; j '.b.c //= 5 | .a[-1] *= 2'; j '.n.m[2] = 1'; j '.a[0] = (1,2)'

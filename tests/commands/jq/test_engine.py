@@ -34,6 +34,8 @@ def test_endless_programs_run_out_of_steps(program):
     "program",
     [
         "[range(infinite)]",
+        "first([range(infinite)][])",
+        "def f: [range(infinite)] | f; f",
         '"x" | until(false; . + .)',
         '"x" | until(false; "\\(.)\\(.)")',
         '[range(1e4) | "x" * 1e5]',
