@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator, Iterator
 from pybash.commands import Context, Input
 from pybash.commands.jq.reader import JsonError, values_in
 from pybash.commands.jq.values import JqError, Value
+from pybash.kernel.budget import OBJECT_SIZE
 
 _BATCH = 1024
 
@@ -78,14 +79,16 @@ class Inputs:
         pending, used, wanted = bytearray(), 0, 0
         async for block, complete in self._blocks(source):
             pending += block
-            self.ctx.budget.reserve(8 * len(pending if len(pending) > 1 << 22 else block))
+            self.ctx.hold(len(block))
             # A large value is tried again when it has doubled, or when a line at the margin may have closed it.
             if not complete and len(pending) < wanted and not (len(block) < 1 << 16 and _may_close(block)):
                 continue
+            self.ctx.hold(-len(pending))
             self._lines_before += self._text.count("\n", 0, used)
             text = self._text[used:] + text_of(bytes(pending))
             self._text = text = text if self._lines_before or self._text else text.removeprefix("\ufeff")
             self.ctx.hold(4 * len(pending) * self.slurp)
+            self.ctx.budget.reserve(2 * len(text) + OBJECT_SIZE * sum(map(text.count, ",[{")) * (len(text) > 1 << 22))
             pending.clear()
             self._counted = 0, 0
             batch, used, fault = [], 0, None
