@@ -2,9 +2,78 @@
 
 __version__ = "0.1.0"
 
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from pybash.bash import Bash
+from pybash.commands.context import CommandError
 from pybash.fs import InMemoryFs
+from pybash.hooks import Cancel, Hooks
 from pybash.limits import Limits
 from pybash.result import Result
+from pybash.syntax.parser import parse
+from pybash.syntax.scanner import ParseError
 
-__all__ = ["Bash", "InMemoryFs", "Limits", "Result"]
+if TYPE_CHECKING:
+    from pybash.commands.custom.context import CommandContext
+    from pybash.commands.custom.functions import CustomCommand
+    from pybash.commands.custom.tools import Tool
+    from pybash.fs.mounts import MountableFs
+    from pybash.fs.overlay import OverlayFs
+    from pybash.fs.readwrite import ReadWriteFs
+    from pybash.fs.storage import Entry, FsspecStorage, Storage
+    from pybash.policy import Flags, Policy
+    from pybash.sandbox import Sandbox
+    from pybash.snapshot import SnapshotError
+    from pybash.syntax.formatter import format
+    from pybash.syntax.walk import rewrite, walk
+
+_ON_FIRST_USE = {
+    "commands.custom.context": "CommandContext",
+    "commands.custom.functions": "CustomCommand",
+    "commands.custom.tools": "Tool",
+    "fs.mounts": "MountableFs",
+    "fs.overlay": "OverlayFs",
+    "fs.readwrite": "ReadWriteFs",
+    "fs.storage": "Entry FsspecStorage Storage",
+    "policy": "Flags Policy",
+    "sandbox": "Sandbox",
+    "snapshot": "SnapshotError",
+    "syntax.formatter": "format",
+    "syntax.walk": "rewrite walk",
+}
+
+__all__ = [
+    "Bash",
+    "Cancel",
+    "CommandContext",
+    "CommandError",
+    "CustomCommand",
+    "Entry",
+    "Flags",
+    "FsspecStorage",
+    "Hooks",
+    "InMemoryFs",
+    "Limits",
+    "MountableFs",
+    "OverlayFs",
+    "ParseError",
+    "Policy",
+    "ReadWriteFs",
+    "Result",
+    "Sandbox",
+    "SnapshotError",
+    "Storage",
+    "Tool",
+    "format",
+    "parse",
+    "rewrite",
+    "walk",
+]
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _ON_FIRST_USE.items():
+        if name in names.split():
+            return getattr(import_module(f"pybash.{module}"), name)
+    raise AttributeError(f"module 'pybash' has no attribute {name!r}")

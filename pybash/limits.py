@@ -34,6 +34,14 @@ class Abort(BaseException):
         self.status = status
 
 
+class CallerError(Abort):
+    """The embedding program's own code or argument failed. `exec` raises `error`."""
+
+    def __init__(self, error: Exception) -> None:
+        super().__init__(str(error), 130)
+        self.error = error
+
+
 class LimitExceeded(Abort):
     """The field of `Limits` called `limit` ran out."""
 

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from functools import partial
 
-from pybash.builtins import BUILTINS
+from pybash.builtins import BUILTINS, Builtins
 from pybash.compiler.interpreter import Interpreter
 from pybash.kernel.files import CLOSED, Text
 from pybash.kernel.loader import candidates
@@ -11,7 +11,7 @@ from pybash.kernel.process import Process
 from pybash.kernel.scheduler import Program
 from pybash.limits import LimitExceeded
 from pybash.runtime.control import BuiltinError
-from pybash.runtime.execution import run
+from pybash.runtime.execution import SHELLS, run
 from pybash.runtime.fields import tilde
 from pybash.runtime.options import LETTERS, SET_OPTIONS, SHOPT_OPTIONS
 from pybash.runtime.shell import Shell
@@ -27,8 +27,8 @@ Options: those of `set', -O shopt_option, -l, --login, --noprofile, --norc, --po
 _LONG = {"posix": "posix", "verbose": "verbose", "login": "login_shell", "noprofile": "", "noediting": ""}
 
 
-async def shell_program(process: Process, argv: list[str], env: dict[str, str]) -> int:
-    sh = Interpreter(process, env, BUILTINS)
+async def _shell_program(builtins: Builtins, process: Process, argv: list[str], env: dict[str, str]) -> int:
+    sh = Interpreter(process, env, builtins)
     sh.name = sh.source = argv[0]
     here, there = await sh.fs.probe("."), await sh.fs.probe(env.get("PWD", ""))
     if here and there and here.ino == there.ino and env["PWD"][0] == "/":
@@ -139,6 +139,10 @@ async def _builtin_program(name: str, process: Process, argv: list[str], env: di
     return await live(sh, lambda _: run(sh, [name, *argv[1:]], functions=False))
 
 
-PROGRAMS: dict[str, Program] = {"bash": shell_program, "sh": shell_program} | {
+def shell_programs(builtins: Builtins) -> dict[str, Program]:
+    return dict.fromkeys(SHELLS, partial(_shell_program, builtins))
+
+
+PROGRAMS = shell_programs(BUILTINS) | {
     name: partial(_builtin_program, name) for name in ("[", "echo", "kill", "printf", "test")
 }

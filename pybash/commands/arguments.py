@@ -79,7 +79,7 @@ def operands(metavar: str, least: int = 0, most: int | None = None) -> Any:
     return Operands(metavar, least, most)
 
 
-def _converter(kind: type, spelling: str) -> Callable[[str], Any]:
+def converter(kind: type, spelling: str) -> Callable[[str], Any]:
     def number(text: str) -> Any:
         try:
             if text.isascii() and "_" not in text:
@@ -104,6 +104,8 @@ class Arguments:
     _by_spelling: ClassVar[dict[str, Option]] = {}
     _lists: ClassVar[list[str]] = []
 
+    used: list[tuple[Option, list[str]]]
+    """Each option on the command line, with the text of its value."""
     given: list[tuple[str, Any]]
     """Each option's field and value in the order of the command line. An operand appears under its field too."""
 
@@ -134,7 +136,7 @@ class Arguments:
     def parse(cls, words: list[str]) -> Self:
         """Raises `UsageError`, `ValueError` for a bad value, or `Asked` for `--help` and `--version`."""
         self = cls()
-        self.given = []
+        self.given, self.used = [], []
         for name in cls._lists:
             setattr(self, name, [])
         metavar, least, most, field = cls.declared_operands
@@ -203,7 +205,7 @@ class Arguments:
             raise UsageError(f"option '{name}' {option.refusal}")
         if not option.field:
             raise Asked(option.spellings[0])
-        value = option.value
+        value, texts = option.value, []
         if option.metavar is not None:
             texts = [text] if text is not None else [] if option.implied is None else [option.implied]
             if len(texts) + len(rest) < option.words:
@@ -214,10 +216,11 @@ class Arguments:
             texts += [rest.pop() for _ in range(option.words - len(texts))]
             if option.choices:
                 texts = [choose(texts[0], option.choices, option.spellings[-1])]
-            value = tuple(texts) if option.words > 1 else (option.parse or _converter(option.kind, name))(texts[0])
+            value = tuple(texts) if option.words > 1 else (option.parse or converter(option.kind, name))(texts[0])
         elif option.kind is int and value is True:
             value = getattr(self, option.field) + 1
         self.given.append((option.field, value))
+        self.used.append((option, texts))
         if option.repeats:
             getattr(self, option.field).append(value)
         else:

@@ -33,7 +33,7 @@ class Command(NamedTuple):
         ctx = Context(self.name, process, env, self.failure)
         try:
             try:
-                status = await self.body(ctx, self._parse(argv[1:]))
+                status = await self.body(ctx, self.parse(argv[1:]))
                 return ctx.status if status is None else status
             except Asked as asked:
                 await ctx.stdout.print(self.help() if asked.args[0] == "--help" else self.version + "\n")
@@ -53,7 +53,7 @@ class Command(NamedTuple):
             ctx.close()
         return self.failure
 
-    def _parse(self, words: list[str]) -> Arguments:
+    def parse(self, words: list[str]) -> Arguments:
         if self.raw and words not in (["--help"], ["--version"]):
             words = ["--", *words]
         try:

@@ -1,6 +1,7 @@
 """The complete shell: the runtime's state, with the compiler behind it."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from time import monotonic
 
@@ -20,7 +21,7 @@ from pybash.runtime.specials import initial_variables
 from pybash.syntax import nodes
 from pybash.syntax.arithmetic import ExpressionError, parse_expression
 from pybash.syntax.conditions import ConditionError
-from pybash.syntax.parser import Parser, parse
+from pybash.syntax.parser import Parser
 from pybash.syntax.scanner import ParseError
 from pybash.syntax.simple import ArrayError
 from pybash.text import decode, encode
@@ -30,6 +31,7 @@ LONGEST_CACHED = 2000
 
 class Interpreter(Shell):
     extra_arguments: Sequence[str] = ()  # for the first simple command that is parsed
+    final_environment: dict[str, str] | None = None
     startup_file: str | None = None  # --rcfile
 
     def __init__(self, process: Process, env: Mapping[str, str], builtins: Mapping[str, Builtin | None]) -> None:
@@ -48,16 +50,10 @@ class Interpreter(Shell):
                     self.set_option(option, True)
 
     def _import_function(self, name: str, text: str) -> None:
-        try:
-            commands = parse(f"{name} {text}")
-        except ParseError:
-            commands = ()
-        match commands:
-            case [nodes.FunctionDefinition(defined, body, line)] if defined == name:
-                code = Unit(CommandEmitter, True, CommandEmitter.body, (body,))
-                self.functions = {**self.functions, name: Function(name, body, code, line, "environment", "x")}
-            case _:
-                self.warn(f"error importing function definition for `{name}'")
+        if function := compile_function(name, text):
+            self.functions = {**self.functions, name: function._replace(source="environment", flags="x")}
+        else:
+            self.warn(f"error importing function definition for `{name}'")
 
     async def run_source(self, text: str, line: int = 1, origin: str = "", stdin: Text | None = None) -> bool:
         """With `stdin`, which holds the same text, commands can read the lines that follow them."""
@@ -151,6 +147,17 @@ class Interpreter(Shell):
         )
         elements: list[Element] = await unit.call(self)
         return elements
+
+
+def compile_function(name: str, text: str, line: int = 1) -> Function | None:
+    """`text` is `() { ... }`. None if it is anything more or less than that."""
+    parser = Parser(f"function {name} {text}", line)
+    parser.extglob = True
+    with suppress(ParseError):
+        match parser.script():
+            case [nodes.FunctionDefinition(defined, body)] if defined == name:
+                return Function(name, body, Unit(CommandEmitter, True, CommandEmitter.body, (body,)), line)
+    return None
 
 
 def _arithmetic(text: str) -> Unit:

@@ -2,11 +2,15 @@
 
 import errno
 import posixpath
+from _thread import RLock
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable
+from contextlib import AbstractContextManager
 from stat import S_IFCHR, S_IFDIR, S_IFIFO, S_IFLNK, S_IFREG
 from time import time_ns
+from typing import Any, Self
 
+from pybash.fs.deferred import Fetch
 from pybash.fs.errors import os_error
 from pybash.fs.nodes import EXECUTE, READ, TYPE, USER, WRITE, Node, Stat
 from pybash.limits import Limits
@@ -15,22 +19,67 @@ from pybash.text import decode, encode
 MAX_LINKS = 40
 MAX_NAME = 255
 MAX_PATH = 4095
+DEVICE_BITS = 40  # inode numbers that differ above these are on different mounts
 
 
-class Pending(Exception):  # noqa: N818 - a request to wait, not an error
-    """Storage has to wait for the host. Await `load()`, then try the operation again."""
+Provider = Callable[[], str | bytes | Awaitable[str | bytes]]
 
-    def __init__(self, load: Callable[[], Awaitable[object]]) -> None:
-        super().__init__("this file is loaded asynchronously: read it from a script")
-        self.load = load
+
+def _as_bytes(content: str | bytes) -> bytes:
+    return encode(content) if isinstance(content, str) else bytes(content)
 
 
 class FileSystem(ABC):
     """A tree of files. Paths start at its root, and failures are the usual `OSError` subclasses."""
 
+    read_only = False
+    writes_through = False  # its files are outside, where no copy or snapshot can take them
+    may_suspend = False
+
     def __init__(self) -> None:
         self.limits = Limits()
+        self.lock = RLock()  # a script holds it for one time slice at a time
         self._directories: dict[str, tuple[int, str]] = {}  # path as written -> inode number and real path
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "lock"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, lock=RLock())
+
+    # Copies, and use by scripts.
+
+    @abstractmethod
+    def copy(self) -> Self:
+        """A copy, made in constant time, of what is held in memory."""
+
+    @abstractmethod
+    def blank(self) -> Self:
+        """The same arrangement, with nothing held in memory."""
+
+    @abstractmethod
+    def adopt(self, other: Self) -> None:
+        """Take over what `other`, a `copy` or `blank` of this, holds in memory."""
+
+    def volumes(self) -> dict[str, "FileSystem"]:
+        """The filesystems that this one is made of, by where they are mounted."""
+        return {"/": self}
+
+    def refresh(self, limits: Limits) -> None:
+        """A script is about to start."""
+        self.limits = limits
+
+    def suspending(self) -> AbstractContextManager[None]:
+        """Lock out other threads. Within this, storage raises `Pending` rather than wait for the host."""
+        return self
+
+    def __enter__(self) -> None:
+        self.lock.acquire()
+        self.may_suspend = True
+
+    def __exit__(self, *_: object) -> None:
+        self.may_suspend = False
+        self.lock.release()
 
     # Storage. These take nodes and check nothing.
 
@@ -69,8 +118,32 @@ class FileSystem(ABC):
     def update(self, ino: int, **fields: int) -> None: ...
 
     @abstractmethod
-    def pin(self, ino: int, change: int) -> None:
+    def pin(self, ino: int, change: int, access: int = 0) -> None:
         """Count an opening (+1) or closing (-1): an open file outlives its last name."""
+
+    def move(self, origin: Node, old_name: str, directory: Node, name: str, node: Node, victim: Node | None) -> None:
+        if victim is not None:
+            self.detach(directory, name, victim)
+        self.attach(directory, name, node)
+        self.detach(origin, old_name, node)
+
+    def load(self, node: Node) -> Node:
+        """Bring a node's content into memory, so that changing it cannot have to wait."""
+        return node
+
+    def describe(self, node: Node) -> Stat:
+        return node.stat()
+
+    def check_writable(self, ino: int) -> None:
+        if self.read_only:
+            raise os_error(errno.EROFS)
+
+    def contents(self, ino: int) -> bytes:
+        blocks, offset = [], 0
+        while block := self.read_at(ino, offset, self.limits.filesystem):
+            blocks.append(block)
+            offset += len(block)
+        return b"".join(blocks)
 
     # Resolving paths.
 
@@ -146,9 +219,13 @@ class FileSystem(ABC):
         directory, _, name, node = self.locate(path.rstrip("/") or "/", False)
         if node is not None:
             raise os_error(errno.EEXIST, path)
-        if not directory.allows(WRITE):
-            raise os_error(errno.EACCES, path)
+        self._check_changeable(directory, path)
         return directory, name
+
+    def _check_changeable(self, node: Node, path: str) -> None:
+        self.check_writable(node.ino)
+        if not node.allows(WRITE):
+            raise os_error(errno.EACCES, path)
 
     def _entry(self, path: str) -> tuple[Node, str, Node]:
         """A name that is about to be removed."""
@@ -159,7 +236,8 @@ class FileSystem(ABC):
             raise os_error(errno.EINVAL if path.strip("/") else errno.EBUSY, path)
         if path[-1] == "/" and node.mode & TYPE != S_IFDIR:
             raise os_error(errno.ENOTDIR, path)
-        if not directory.allows(WRITE) or not node.ino:
+        self._check_changeable(directory, path)
+        if not node.ino:
             raise os_error(errno.EACCES, path)
         if node.mode & TYPE != S_IFREG:
             self._directories.clear()
@@ -176,7 +254,7 @@ class FileSystem(ABC):
     # Reading.
 
     def stat(self, path: str, follow: bool = True) -> Stat:
-        return self.find(path, follow).stat()
+        return self.describe(self.find(path, follow))
 
     def exists(self, path: str) -> bool:
         try:
@@ -192,7 +270,7 @@ class FileSystem(ABC):
         listing = self._listing(path)
         if listing:
             self.find(path, access=EXECUTE)
-        return [(name, self.node(listing[name]).stat()) for name in sorted(listing)]
+        return [(name, self.describe(self.node(listing[name]))) for name in sorted(listing)]
 
     def readlink(self, path: str) -> str:
         node = self.find(path, False)
@@ -210,10 +288,11 @@ class FileSystem(ABC):
         return (self._directories.get(path) or self._enter(path, path, MAX_LINKS))[1] or "/"
 
     def read_bytes(self, path: str) -> bytes:
-        node = self.open_node(path, READ)
-        if node.mode & TYPE == S_IFDIR:
-            raise os_error(errno.EISDIR, path)
-        return self.read_at(node.ino, 0, self.limits.filesystem) if node.mode & TYPE == S_IFREG else b""
+        with self.lock:
+            node = self.open_node(path, READ)
+            if node.mode & TYPE == S_IFDIR:
+                raise os_error(errno.EISDIR, path)
+            return self.contents(node.ino) if node.mode & TYPE == S_IFREG else b""
 
     def read_text(self, path: str) -> str:
         return decode(self.read_bytes(path))
@@ -228,19 +307,27 @@ class FileSystem(ABC):
                 raise os_error(errno.ENOENT, path)
             if path[-1] == "/":
                 raise os_error(errno.EISDIR, path)
-            if not directory.allows(WRITE):
-                raise os_error(errno.EACCES, path)
+            self._check_changeable(directory, path)
             return self.create(directory, name, S_IFREG | create)
         if exclusive:
             raise os_error(errno.EEXIST, path)
         if access & WRITE and node.mode & TYPE == S_IFDIR:
             raise os_error(errno.EISDIR, path)
+        if access & WRITE and node.mode & TYPE == S_IFREG:
+            self.check_writable(node.ino)
         if not node.allows(access):
             raise os_error(errno.EACCES, path)
         return node
 
     def write_bytes(self, path: str, data: bytes, append: bool = False) -> None:
         """Write a file, making the directories that lead to it."""
+        with self.lock:
+            node = self._writable_file(path)
+            if not append:
+                self.resize(node.ino, 0)
+            self.write_at(node.ino, None, data)
+
+    def _writable_file(self, path: str) -> Node:
         try:
             node = self.open_node(path, WRITE, 0o644)
         except FileNotFoundError:
@@ -248,9 +335,17 @@ class FileSystem(ABC):
             node = self.open_node(path, WRITE, 0o644)
         if node.mode & TYPE != S_IFREG:
             raise os_error(errno.EINVAL, path)
-        if not append:
-            self.resize(node.ino, 0)
-        self.write_at(node.ino, None, data)
+        return node
+
+    def write_lazy(self, path: str, provider: Provider) -> None:
+        """Make a file whose content is what `provider()`, sync or async, gives when the file is first read."""
+        with self.lock:
+            self.defer(self._writable_file(path).ino, Fetch(provider, convert=_as_bytes))
+
+    def defer(self, ino: int, content: Fetch[bytes]) -> None:
+        """Storage that cannot put it off writes the content at once."""
+        self.resize(ino, 0)
+        self.write_at(ino, None, content.result(self.may_suspend))
 
     def write_text(self, path: str, text: str, append: bool = False) -> None:
         self.write_bytes(path, encode(text), append)
@@ -291,6 +386,8 @@ class FileSystem(ABC):
         vacancy = self._vacancy(path)
         if node.mode & TYPE == S_IFDIR or not node.ino:
             raise os_error(errno.EPERM, source)
+        if (vacancy[0].ino ^ node.ino) >> DEVICE_BITS:
+            raise os_error(errno.EXDEV, path)
         self.attach(*vacancy, node)
 
     def unlink(self, path: str) -> None:
@@ -308,8 +405,10 @@ class FileSystem(ABC):
         self.detach(directory, name, node)
 
     def rename(self, source: str, path: str) -> None:
-        origin, old_name, node = self._entry(source)
         directory, real, name, victim = self.locate(path.rstrip("/") or "/", False)
+        if (self.locate(source.rstrip("/") or "/", False)[0].ino ^ directory.ino) >> DEVICE_BITS:
+            raise os_error(errno.EXDEV, path)
+        origin, old_name, node = self._entry(source)
         if victim is not None and victim.ino == node.ino:
             return
         if node.mode & TYPE == S_IFDIR:
@@ -317,17 +416,20 @@ class FileSystem(ABC):
                 raise os_error(errno.EINVAL, path)
         elif path[-1] == "/":
             raise os_error(errno.ENOTDIR, path)
-        if not directory.allows(WRITE):
-            raise os_error(errno.EACCES, path)
+        self._check_changeable(directory, path)
         if victim is not None:
-            (self.rmdir if node.mode & TYPE == S_IFDIR else self.unlink)(path)
-        self.attach(directory, name, node)
-        self.detach(origin, old_name, node)
-        if node.mode & TYPE != S_IFREG:
+            self._entry(path)
+            if (victim.mode & TYPE == S_IFDIR) != (node.mode & TYPE == S_IFDIR):
+                raise os_error(errno.ENOTDIR if node.mode & TYPE == S_IFDIR else errno.EISDIR, path)
+            if victim.mode & TYPE == S_IFDIR and self.children(victim):
+                raise os_error(errno.ENOTEMPTY, path)
+        self.move(origin, old_name, directory, name, node, victim)
+        if node.mode & TYPE != S_IFREG or (victim is not None and victim.mode & TYPE != S_IFREG):
             self._directories.clear()
 
     def _owned(self, path: str, follow: bool) -> Node:
         node = self.find(path, follow)
+        self.check_writable(node.ino)
         if node.uid != USER or not node.ino:
             raise os_error(errno.EPERM, path)
         return node

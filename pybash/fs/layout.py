@@ -9,6 +9,7 @@ from pybash.text import encode
 HOME = "/home/user"
 HOSTNAME = "sandbox"
 PROGRAM_MAGIC = b"\x7fpybash "  # followed by a command's name: such a file runs it, wherever it is copied or linked
+DEVICES = ("null", "zero", "full", "random", "urandom", "tty")
 USERS = {0: "root", 1000: "user", 65534: "nobody"}
 GROUPS = {0: "root", 1000: "user", 65534: "nogroup"}
 
@@ -29,8 +30,9 @@ def install_layout(fs: FileSystem, programs: Iterable[str]) -> None:
         fs.makedirs(path)
     fs.chmod("/tmp", 0o1777)
     fs.chmod("/var/tmp", 0o1777)
-    fs.symlink("usr/bin", "/bin")
-    for name in ("null", "zero", "full", "random", "urandom", "tty"):
+    if not fs.exists("/bin"):
+        fs.symlink("usr/bin", "/bin")
+    for name in DEVICES:
         device = fs.create(fs.find("/dev"), name, S_IFCHR | 0o666, name)
         fs.update(device.ino, uid=0, gid=0, size=0)
     for number, name in enumerate(("stdin", "stdout", "stderr")):

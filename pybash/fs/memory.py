@@ -1,13 +1,37 @@
 """Files held in memory."""
 
+from _thread import RLock
+from collections.abc import Callable
+from contextlib import suppress
 from stat import S_IFDIR, S_IFREG
 from time import time_ns
+from typing import Self
 
 from pybash.fs.base import FileSystem
+from pybash.fs.deferred import Fetch
 from pybash.fs.layers import Layer
-from pybash.fs.nodes import TYPE, Node
+from pybash.fs.nodes import TYPE, Node, Stat
 from pybash.limits import LimitExceeded
 from pybash.text import encode
+
+
+class Unloaded:
+    """Stands for the content of a node until that is needed."""
+
+
+class _Lazy(Unloaded):
+    def __init__(self, fetch: Fetch[bytes]) -> None:
+        self.fetch = fetch
+
+
+class _LazyStat(Stat):
+    """A lazy file's size is known only once it is loaded, and listing a directory should not load it."""
+
+    measure: Callable[[], int]
+
+    @property
+    def size(self) -> int:
+        return self.measure()
 
 
 class InMemoryFs(FileSystem):
@@ -25,47 +49,87 @@ class InMemoryFs(FileSystem):
         root = self._nodes[self.root] = Node(self.root, S_IFDIR | 0o755, time_ns(), Layer(), 4096)
         root.nlink = 2
 
-    def copy(self) -> "InMemoryFs":
-        """An independent copy, made in constant time."""
-        shared = self._nodes.frozen()
-        known = self._directories.copy() if len(self._directories) < 32 else {}
-        twin = InMemoryFs.__new__(InMemoryFs)
-        twin.__dict__.update(self.__dict__, _nodes=Layer(shared), _pins={}, _directories=known)
-        self._nodes = Layer(shared)
+    def copy(self) -> Self:
+        with self.lock:
+            shared = self._nodes.frozen()
+            self._nodes = Layer(shared)
+            known = self._directories.copy() if len(self._directories) < 32 else {}
+            twin = object.__new__(type(self))
+            vars(twin).update(vars(self), _nodes=Layer(shared), _pins={}, _directories=known, lock=RLock())
+            twin.may_suspend = False
         return twin
+
+    def blank(self) -> Self:
+        return type(self)()
+
+    def adopt(self, other: Self) -> None:
+        with self.lock:
+            vars(self).update(vars(other.copy()), lock=self.lock, limits=self.limits)
 
     def _own(self, ino: int) -> Node:
         """The node, safe to change."""
         node = self._nodes.get(ino)
         if node is None:
             node = self._nodes[ino] = self.node(ino).copy()
-            if node.mode & TYPE == S_IFDIR:
+            if type(node.content) is Layer:
                 node.content = Layer(node.content.frozen())
             elif type(node.content) is bytearray:
                 node.content = bytes(node.content)
         return node
 
-    def _grow(self, node: Node, size: int) -> None:
-        used = self.used_bytes + size - node.size
-        if used > self.limits.filesystem and size > node.size:
+    def _reserve(self, size: int) -> None:
+        if size > 0 and self.used_bytes + size > self.limits.filesystem:
             raise LimitExceeded("filesystem")
-        self.used_bytes, node.size = used, size
+
+    def _grow(self, node: Node, size: int) -> None:
+        change = size - (0 if isinstance(node.content, Unloaded) else node.size)
+        self._reserve(change)
+        self.used_bytes += change
+        node.size = size
+
+    def _fill(self, node: Node, data: bytes) -> Node:
+        node = self._own(node.ino)
+        self._grow(node, len(data))
+        node.content = data
+        return node
 
     def _drop_if_unused(self, node: Node) -> None:
         if not node.nlink and node.ino not in self._pins:
             self.used_files -= 1
-            self.used_bytes -= node.size if node.mode & TYPE == S_IFREG else 0
+            if node.mode & TYPE == S_IFREG:
+                self._grow(node, 0)
             self._nodes.remove(node.ino)
+
+    def defer(self, ino: int, content: Fetch[bytes]) -> None:
+        self.resize(ino, 0)
+        self._own(ino).content = _Lazy(content)
+
+    def load(self, node: Node) -> Node:
+        if isinstance(node.content, _Lazy):
+            return self._fill(node, node.content.fetch.result(self.may_suspend))
+        return node
+
+    def describe(self, node: Node) -> Stat:
+        if type(node.content) is not _Lazy:
+            return node.stat()
+        fetch = node.content.fetch
+        if not fetch.is_immediate:
+            with suppress(OSError):  # whoever reads it is told
+                node = self.load(node)
+            return node.stat()
+        stat = _LazyStat(*node.stat())
+        stat.measure = lambda: len(fetch.result(False))
+        return stat
 
     def node(self, ino: int) -> Node:
         return self._nodes[ino]  # type: ignore[return-value]
 
     def child(self, directory: Node, name: str) -> Node | None:
-        ino = directory.content[name]
+        ino = (directory if type(directory.content) is Layer else self.load(self.node(directory.ino))).content[name]
         return None if ino is None else self._nodes[ino]
 
     def children(self, directory: Node) -> dict[str, int]:
-        entries: Layer[str, int] = directory.content
+        entries: Layer[str, int] = self.load(self.node(directory.ino)).content
         return entries.flat()
 
     def create(self, directory: Node, name: str, mode: int, target: str = "") -> Node:
@@ -102,6 +166,8 @@ class InMemoryFs(FileSystem):
 
     def read_at(self, ino: int, offset: int, size: int, stop: bytes = b"") -> bytes:
         content = self.node(ino).content
+        if isinstance(content, Unloaded):
+            content = self.load(self.node(ino)).content
         end = offset + size
         if stop:
             end = content.find(stop, offset, end) + 1 or end
@@ -109,6 +175,8 @@ class InMemoryFs(FileSystem):
 
     def write_at(self, ino: int, offset: int | None, data: bytes) -> int:
         node = self._own(ino)
+        if isinstance(node.content, Unloaded):
+            self.load(node)
         length = node.size
         if offset is None:
             offset = length
@@ -129,7 +197,7 @@ class InMemoryFs(FileSystem):
         return end
 
     def resize(self, ino: int, size: int) -> None:
-        node = self._own(ino)
+        node = self.load(self._own(ino)) if size else self._own(ino)
         self._grow(node, size)
         node.content = node.content[:size].ljust(size, b"\0") if size else b""
         node.mtime_ns = node.ctime_ns = time_ns()
@@ -140,8 +208,9 @@ class InMemoryFs(FileSystem):
         for name, value in fields.items():
             setattr(node, name, value)
 
-    def pin(self, ino: int, change: int) -> None:
+    def pin(self, ino: int, change: int, access: int = 0) -> None:
         count = self._pins[ino] = self._pins.get(ino, 0) + change
-        if not count:
+        if count <= 0:
             del self._pins[ino]
-            self._drop_if_unused(self.node(ino))
+            if not count and not self.node(ino).nlink:
+                self._drop_if_unused(self._own(ino))

@@ -5,9 +5,10 @@ import os
 from collections.abc import Callable
 from stat import S_IFCHR, S_IFDIR, S_IFIFO
 
-from pybash.fs import FileSystem, Stat, os_error
+from pybash.fs import FileSystem, Pending, Stat, os_error
 from pybash.fs.nodes import READ, TYPE, WRITE, Node
 from pybash.kernel.budget import Budget
+from pybash.kernel.host import current_host
 from pybash.limits import LimitExceeded
 
 BLOCK = 1 << 17
@@ -68,24 +69,30 @@ CLOSED = OpenFile()
 class RegularFile(OpenFile):
     """A file or directory of a filesystem."""
 
-    def __init__(self, fs: FileSystem, node: Node, access: int, append: bool) -> None:
+    def __init__(self, fs: FileSystem, node: Node, access: int, append: bool, path: str) -> None:
+        self.path = path  # where it was when it was opened
         self.fs = fs
         self.ino = node.ino
         self.access = access
         self.append = append
         self.is_directory = node.mode & TYPE == S_IFDIR
         self.offset = 0
-        fs.pin(node.ino, +1)
+        fs.pin(node.ino, +1, access)
 
     def dispose(self) -> None:
-        self.fs.pin(self.ino, -1)
+        self.fs.pin(self.ino, -1, self.access)
 
     async def read(self, size: int = BLOCK, stop: bytes = b"") -> bytes:
         if self.is_directory or not self.access & READ:
             raise os_error(errno.EISDIR if self.is_directory else errno.EBADF)
-        data = self.fs.read_at(self.ino, self.offset, size, stop)
-        self.offset += len(data)
-        return data
+        while True:
+            try:
+                data = self.fs.read_at(self.ino, self.offset, size, stop)
+            except Pending as pending:
+                await (await current_host()).wait(pending.load)
+            else:
+                self.offset += len(data)
+                return data
 
     def put(self, data: bytes) -> None:
         if not self.access & WRITE:
@@ -93,7 +100,7 @@ class RegularFile(OpenFile):
         self.offset = self.fs.write_at(self.ino, None if self.append else self.offset, data)
 
     def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
-        offset += (0, self.offset, self.fs.node(self.ino).size)[whence]
+        offset += (0, self.offset, self.stat().size if whence == os.SEEK_END else 0)[whence]
         if offset < 0:
             raise os_error(errno.EINVAL)
         self.offset = offset
@@ -105,7 +112,7 @@ class RegularFile(OpenFile):
         self.fs.resize(self.ino, size)
 
     def stat(self) -> Stat:
-        return self.fs.node(self.ino).stat()
+        return self.fs.describe(self.fs.node(self.ino))
 
 
 class Text(OpenFile):

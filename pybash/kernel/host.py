@@ -1,20 +1,21 @@
 """The host call: the one way for a process to wait for something outside the sandbox."""
 
-import sys
 from collections.abc import Awaitable, Callable
 from contextvars import copy_context
 from queue import Empty, SimpleQueue
 from time import sleep
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
+from pybash.fs.deferred import HAS_THREADS
 from pybash.kernel.waiting import WaitQueue, current_process
 
 if TYPE_CHECKING:
     import asyncio
     from concurrent.futures import Future
 
+    from pybash.kernel.portal import Portal
+
 T = TypeVar("T")
-HAS_THREADS = sys.platform != "emscripten"
 
 
 async def current_host() -> "Host":
@@ -33,7 +34,7 @@ class Host:
         self._finished: SimpleQueue[WaitQueue] = SimpleQueue()
         self._news: asyncio.Event | None = None
 
-    async def wait(self, start: Callable[[], Awaitable[T]]) -> T:
+    async def wait(self, start: Callable[[], Awaitable[T]], portal: "Portal | None" = None) -> T:
         """Await what `start` returns, on an event loop."""
         import asyncio
 
@@ -41,9 +42,9 @@ class Host:
             return await start()
 
         if self.loop is not None:
-            return await self._result(self.loop.create_task(call()))
+            return await self._result(self.loop.create_task(call()), portal)
         if HAS_THREADS:
-            return await self.block(lambda: asyncio.run(call()))
+            return await self.block(lambda: asyncio.run(call()), portal)
         from pyodide.ffi import can_run_sync, run_sync
 
         if not can_run_sync():
@@ -51,7 +52,7 @@ class Host:
         result: T = run_sync(call())
         return result
 
-    async def block(self, function: Callable[[], T]) -> T:
+    async def block(self, function: Callable[[], T], portal: "Portal | None" = None) -> T:
         """Call a function that blocks, while the other processes go on."""
         if not HAS_THREADS:
             return function()
@@ -68,21 +69,21 @@ class Host:
                 future.set_exception(error)
 
         Thread(target=copy_context().run, args=(work,), daemon=True).start()
-        return await self._result(future)
+        return await self._result(future, portal)
 
-    async def _result(self, future: "Future[T] | asyncio.Future[T]") -> T:
-        done = WaitQueue()
+    def notify(self, queue: WaitQueue) -> None:
+        """Wake `queue` soon. This is safe from any thread."""
+        self._finished.put(queue)
+        if self.loop is not None and self._news is not None and not self.loop.is_closed():
+            self.loop.call_soon_threadsafe(self._news.set)
 
-        def report(_: Any) -> None:
-            self._finished.put(done)
-            if self.loop is not None and self._news is not None and not self.loop.is_closed():
-                self.loop.call_soon_threadsafe(self._news.set)
-
-        future.add_done_callback(report)
+    async def _result(self, future: "Future[T] | asyncio.Future[T]", portal: "Portal | None") -> T:
+        news = WaitQueue() if portal is None else portal.news
+        future.add_done_callback(lambda _: self.notify(news))
         self.calls += 1
         try:
             while not future.done():
-                await done
+                await (portal.serve() if portal is not None and portal.requests else news)
         finally:
             self.calls -= 1
             future.cancel()

@@ -2,9 +2,10 @@
 
 import sys
 from collections import deque
-from collections.abc import Awaitable, Callable, Iterator, Mapping
+from collections.abc import Awaitable, Callable, Coroutine, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from time import monotonic
+from typing import Any, Protocol, TypeVar
 
 from pybash.fs import FileSystem
 from pybash.kernel.budget import TIME_SLICE, Budget
@@ -14,9 +15,13 @@ from pybash.kernel.process import Process
 from pybash.limits import Abort, LimitExceeded, Limits
 from pybash.pattern import watchdog
 
-Program = Callable[[Process, list[str], dict[str, str]], Awaitable[int]]
-"""Runs in a process, with its arguments (the first is its name) and environment, and gives a status."""
 
+class Program(Protocol):
+    def __call__(self, process: Process, argv: list[str], env: dict[str, str], /) -> Awaitable[int]:
+        """Run in `process`, and give a status. The first argument is the program's name."""
+
+
+T = TypeVar("T")
 LONGEST_IDLE = 0.02  # so that `cancel` from another thread is seen soon
 
 
@@ -26,6 +31,7 @@ class Kernel:
 
     def __init__(self, fs: FileSystem, limits: Limits, programs: Mapping[str, Program]) -> None:
         self.fs = fs
+        fs.refresh(limits)
         self.budget = Budget(limits)
         self.programs = programs
         self.host = Host()
@@ -47,9 +53,8 @@ class Kernel:
     def run(self, main: Process) -> None:
         """Run until every process has ended."""
         try:
-            while (idle := self._turn(main)) is not None:
-                if idle:
-                    self.host.idle(idle)
+            while (idle := self._locked_turn(main)) is not None:
+                self.host.idle(idle)  # even for no time, since another thread may be waiting for the files
         finally:
             self._kill_all()
 
@@ -63,7 +68,7 @@ class Kernel:
             while True:
                 sys.set_asyncgen_hooks(None, None)  # the loop must not adopt our processes' generators
                 try:
-                    idle = self._turn(main)
+                    idle = self._locked_turn(main)
                 finally:
                     sys.set_asyncgen_hooks(*hooks)
                 if idle is None:
@@ -71,6 +76,33 @@ class Kernel:
                 await self.host.idle_async(idle)
         finally:
             self._kill_all()
+
+    def _locked_turn(self, main: Process) -> float | None:
+        with self.fs.suspending():
+            return self._turn(main)
+
+    def run_within(self, call: Coroutine[Any, Any, T]) -> T:
+        """Finish `call` for code that can neither await nor wait on a thread. The running process stands still."""
+        outer = self.running
+        outcome: list[T | Exception] = []
+        assert outer is not None
+
+        async def main() -> int:
+            try:
+                outcome.append(await call)
+            except Exception as error:
+                outcome.append(error)
+            return 0
+
+        helper = outer.fork().start(main())
+        while not outcome and (idle := self._turn(helper)) is not None:
+            self.host.idle(idle)
+        self.running = outer
+        if self.failure is not None:
+            raise self.failure
+        if isinstance(outcome[0], Exception):
+            raise outcome[0]
+        return outcome[0]
 
     def _turn(self, main: Process) -> float | None:
         """Run one time slice. Return how long there is nothing to do, or None at the end."""
@@ -117,6 +149,6 @@ class Kernel:
         while self.processes:
             process = next(reversed(self.processes.values()))
             process.stopped, process.interruption = False, Abort("killed", 137)
-            with suppress(Abort, Exception):
+            with self.fs.suspending(), suppress(Abort, Exception):
                 process.resume()
         self.ready.clear()

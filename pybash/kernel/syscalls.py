@@ -53,7 +53,8 @@ class Files:
         """`how` is r, w, a or x as in Python; + reads and writes, and u writes, both without truncating."""
         fs, access = self.storage, _ACCESS[how]
         create = None if how == "r" else mode & ~self.umask
-        node = await self._retry(fs.open_node, self.absolute(path), access, create, how == "x")
+        absolute = self.absolute(path)
+        node = await self._retry(fs.open_node, absolute, access, create, how == "x")
         kind = node.mode & TYPE
         if kind == S_IFCHR:
             if node.ino:
@@ -68,7 +69,9 @@ class Files:
             return await open_fifo(self.kernel.fifos.setdefault(node.ino, Pipe()), access)
         if how == "w":
             fs.resize(node.ino, 0)
-        return RegularFile(fs, node, access, how == "a")
+        elif kind == S_IFREG and (access & WRITE or not node.size):  # a lazy file looks empty
+            await self._retry(fs.load, node)
+        return RegularFile(fs, node, access, how == "a", absolute)
 
     async def chdir(self, path: str) -> None:
         self.cwd = await self._retry(self.storage.real_directory, self.absolute(path))
@@ -80,8 +83,11 @@ class Files:
         return view
 
     async def stat(self, path: str, follow: bool = True) -> Stat:
-        node = await self._retry(self.storage.find, self.absolute(path), follow)
-        return node.stat() if node.ino else self._descriptor(node, path).stat()
+        return await self._retry(self._stat, self.absolute(path), follow)
+
+    def _stat(self, path: str, follow: bool) -> Stat:
+        node = self.storage.find(path, follow)
+        return self.storage.describe(node) if node.ino else self._descriptor(node, path).stat()
 
     async def probe(self, path: str, follow: bool = True) -> Stat | None:
         """`stat`, or None where that fails."""

@@ -94,7 +94,7 @@ _DYNAMIC = {
     ("SHELLOPTS", "r"): Dynamic(lambda sh: _options(sh, SET_OPTIONS)),
     ("SRANDOM", "i"): Dynamic(lambda sh: str(int.from_bytes(os.urandom(4)))),
 }
-_SPECIAL = {name: Variable(dynamic, flags) for (name, flags), dynamic in _DYNAMIC.items()} | {
+SPECIAL = {name: Variable(dynamic, flags) for (name, flags), dynamic in _DYNAMIC.items()} | {
     "BASH_VERSINFO": Variable(Indexed.of(["5", "2", "15", "1", "release", MACHINE]), "ar"),
     "EUID": Variable("1000", "ir"),
     "GROUPS": Variable(Indexed.of(["1000"]), "a"),
@@ -114,17 +114,17 @@ def initial_variables(env: Mapping[str, str], pwd: str, parent_pid: int) -> Vari
 
 @lru_cache(maxsize=16)
 def _template(pairs: tuple[tuple[str, str], ...], pwd: str) -> Variables:
-    env, plain, special = dict(pairs), _PLAIN.copy(), _SPECIAL.copy()
+    env, plain, special = dict(pairs), _PLAIN.copy(), SPECIAL.copy()
     special["OLDPWD"] = Variable(None, "x")
     for name, value in env.items():
-        if name not in _SPECIAL and name != "IFS" and not name.startswith("BASH_FUNC_"):
+        if name not in SPECIAL and name != "IFS" and not name.startswith("BASH_FUNC_"):
             special[name] = Variable(value, "x")
             plain.pop(name, None)
     special["PWD"] = Variable(pwd, "x")
     special["SHLVL"] = Variable(str(_integer(env.get("SHLVL", "")) + 1), "x")
     for name in ("SHELLOPTS", "BASHOPTS"):
         if name in env:
-            special[name] = Variable(_SPECIAL[name].value, "rx")
+            special[name] = Variable(SPECIAL[name].value, "rx")
     variables = Variables(plain, special)
     variables.environment()  # for the copies to share
     return variables

@@ -31,10 +31,10 @@ async def live(sh: Shell, body: Body) -> int:
             pass
         except Killed as killed:
             if killed.signal != signals.KILL:
-                await _run_exit_trap(sh)
+                await run_exit_trap(sh)
             raise
         if "EXIT" in sh.traps:
-            await _run_exit_trap(sh)
+            await run_exit_trap(sh)
         return +sh.status
     finally:
         sh.vars.release()
@@ -42,7 +42,7 @@ async def live(sh: Shell, body: Body) -> int:
         sh.budget.watchers.discard(sh)
 
 
-async def _run_exit_trap(sh: Shell) -> None:
+async def run_exit_trap(sh: Shell) -> None:
     sh.trapped = None
     with suppress(*_LEAVING):
         await run_trap(sh, "EXIT")

@@ -56,6 +56,8 @@ class Parser(SimpleParser):
             elif token != "\n":
                 break
         self.room += 1
+        if self.layout is not None and commands and not one_line:
+            self.layout.ends[commands[0].start] = self.pos
         return tuple(commands)
 
     def _body(self, closer: str = "") -> Body:
@@ -65,13 +67,14 @@ class Parser(SimpleParser):
         return commands
 
     def substitution_body(self) -> Body:
-        outer = self.documents, self.in_substitution
-        self.documents, self.in_substitution = (), True
+        documents, outer = self.documents, (self.in_substitution, self.layout)
+        self.documents, self.in_substitution, self.layout = (), True, None  # its comments are part of the word
         body = self.commands()
         if not self.peek():
             raise self.unclosed(")", len(self.text), extra_line=True)
         self.expect(")")
-        self.documents, self.in_substitution = outer[0] + self.documents, outer[1]
+        self.documents = documents + self.documents
+        self.in_substitution, self.layout = outer
         return body
 
     def _token_after_aliases(self) -> str:
@@ -225,6 +228,8 @@ class Parser(SimpleParser):
             elif terminator != "esac":
                 raise self.unexpected()
             items.append(nodes.CaseItem(tuple(patterns), body, ";;" if terminator == "esac" else terminator))
+        if self.layout is not None:
+            self.layout.ends[subject.start] = self.pos
         self.expect("esac")
         return nodes.Case(subject, tuple(items), line, start)
 

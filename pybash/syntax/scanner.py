@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from pybash.limits import LimitExceeded
 
 NAME = r"[A-Za-z_][A-Za-z0-9_]*"
 WORD_END = r"(?![^ \t\n;&|()<>])"
-_BLANKS = re.compile(r"(?:[ \t]+|\\\n)*(?:#[^\n]*)?")
+_BLANKS = re.compile(r"(?:[ \t]+|\\\n)*(#[^\n]*)?")
 _TOKEN = re.compile(r";;&|<<[<-]|&>>|&&|\|[|&]|;[;&]|<[<>&]|>[>|&]|&>|[;&|()<>\n]|[^ \t\n;&|()<>]+|")
 
 
@@ -25,11 +26,19 @@ class ParseError(Exception):
         self.incomplete = incomplete
 
 
+class Layout(NamedTuple):
+    """What the formatter needs beside the tree, by offset."""
+
+    comments: dict[int, str]
+    ends: dict[int, int]  # from a list's first command, or the subject of a `case`, to where it is closed
+
+
 class Scanner:
     """`extglob` and `aliases` may be changed between commands, as a script changes them."""
 
     extglob = False
     aliases: Mapping[str, str] = {}
+    layout: Layout | None = None  # if set, it is filled in
     room = 200  # how much deeper constructs may nest
 
     def __init__(self, text: str, line: int = 1) -> None:
@@ -49,7 +58,10 @@ class Scanner:
 
     def peek(self) -> str:
         """Skip blanks and a comment, and show the next operator or the start of the next word. "" is the end."""
-        self.pos = _BLANKS.match(self.text, self.pos).end()  # type: ignore[union-attr]
+        blanks: re.Match[str] = _BLANKS.match(self.text, self.pos)  # type: ignore[assignment]
+        self.pos = blanks.end()
+        if self.layout is not None and blanks[1]:
+            self.layout.comments[blanks.start(1)] = blanks[1].rstrip()
         return _TOKEN.match(self.text, self.pos)[0]  # type: ignore[index]
 
     def accept(self, token: str) -> bool:

@@ -99,8 +99,10 @@ class SimpleParser(WordParser):
         start = self.pos
         self.pos += 1
         elements: list[Word | Assignment] = []
+        layout, self.layout = self.layout, None  # its comments are part of the word
         while token := self.skip_newlines():
             if self.accept(")"):
+                self.layout = layout
                 return tuple(elements)
             element = (token[0] == "[" and self.assignment(element=True)) or self.word()
             if not element:

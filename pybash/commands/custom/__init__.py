@@ -1,0 +1,1 @@
+"""Commands that the embedding program supplies as plain Python functions."""

@@ -1,0 +1,208 @@
+"""A real directory, or other storage, whose changes stay in memory."""
+
+import errno
+import os
+from collections.abc import Iterator
+from functools import partial
+from io import BytesIO
+from stat import S_IFDIR, S_IFLNK, S_IFREG
+from time import time_ns
+from typing import Literal, NamedTuple, Self
+
+from pybash.fs.deferred import Fetch, is_async
+from pybash.fs.disk import KINDS, Disk
+from pybash.fs.errors import os_error
+from pybash.fs.layers import Layer
+from pybash.fs.memory import InMemoryFs, Unloaded
+from pybash.fs.nodes import TYPE, Node
+from pybash.fs.storage import Entry, Storage, WritableStorage
+from pybash.text import decode
+
+_TYPES = {kind: bits for bits, kind in KINDS.items()}
+_BLOCK = 1 << 20
+
+
+class Change(NamedTuple):
+    """`path` starts with a slash, at the overlay's root."""
+
+    path: str
+    kind: Literal["added", "modified", "deleted"]
+    is_dir: bool = False
+
+
+class _Stored(Unloaded):
+    """Content that is still only in the storage."""
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+
+
+def _mode(entry: Entry) -> int:
+    return _TYPES[entry.kind] | ((0o644 if entry.kind == "file" else 0o755) if entry.mode is None else entry.mode)
+
+
+class OverlayFs(InMemoryFs):
+    """Reads `root` only where a script looks, and never changes it until `apply`.
+
+    A directory is listed once; `discard` also forgets the listings.
+    """
+
+    def __init__(self, root: str | os.PathLike[str] | Storage, read_only: bool = False) -> None:
+        super().__init__()
+        self.storage = Disk(root) if isinstance(root, str | os.PathLike) else root
+        self.read_only = read_only
+        self._blocking = getattr(self.storage, "blocking", True) and not is_async(self.storage.list)
+        self._listings: dict[str, Fetch[list[Entry]]] = {}
+        self._blocks: dict[tuple[str, int, int], Fetch[bytes]] = {}
+        self.node(self.root).content = _Stored("")
+
+    def blank(self) -> Self:
+        return type(self)(self.storage, self.read_only)
+
+    def __reduce__(self) -> tuple[type[Self], tuple[object, bool]]:
+        """Without the changes, which travel in a snapshot."""
+        return type(self), (self.storage, self.read_only)
+
+    def discard(self) -> None:
+        """Forget all changes."""
+        self.adopt(self.blank())
+
+    # Reading from the storage.
+
+    def _listed(self, path: str) -> dict[str, Entry]:
+        if path not in self._listings:
+            self._listings[path] = Fetch(partial(self.storage.list, path), self._blocking, list)
+        entries = self._listings[path].result(self.may_suspend)
+        return {entry.name: entry for entry in entries if entry.name not in ("", ".", "..") and "/" not in entry.name}
+
+    def _read(self, path: str, start: int, end: int) -> bytes:
+        key = path, start, end
+        if key not in self._blocks:
+            for oldest in list(self._blocks)[:-32]:
+                self._blocks.pop(oldest, None)
+            self._blocks[key] = Fetch(partial(self.storage.read, *key), self._blocking)
+        return self._blocks[key].result(self.may_suspend)
+
+    def load(self, node: Node) -> Node:
+        if not isinstance(node.content, _Stored):
+            return super().load(node)
+        path = node.content.path
+        if node.mode & TYPE == S_IFREG:
+            self._reserve(node.size)
+            return self._fill(node, self._read(path, 0, node.size) if node.size else b"")
+        entries, node = self._listed(path), self._own(node.ino)
+        node.content = Layer()
+        for name, entry in entries.items():
+            content = entry.target if entry.kind == "symlink" else _Stored(f"{path}/{name}".lstrip("/"))
+            ino = node.content[name] = self._last_ino = self._last_ino + 1
+            size = 4096 if entry.kind == "directory" else entry.size
+            child = self._nodes[ino] = Node(ino, _mode(entry), entry.mtime_ns or time_ns(), content, size)
+            child.nlink += entry.kind == "directory"
+            node.nlink += entry.kind == "directory"
+        return node
+
+    def read_at(self, ino: int, offset: int, size: int, stop: bytes = b"") -> bytes:
+        node = self.node(ino)
+        if not isinstance(node.content, _Stored):
+            return super().read_at(ino, offset, size, stop)
+        if offset >= node.size:
+            return b""
+        start = offset - offset % _BLOCK
+        block = self._read(node.content.path, start, min(start + _BLOCK, node.size))
+        end = offset - start + size
+        return block[offset - start : (block.find(stop, offset - start, end) + 1 or end) if stop else end]
+
+    # Changes.
+
+    def differences(self) -> Iterator[tuple[str, Entry | None, Node | None]]:
+        """Each path that differs, with what is stored and what is there now. A directory comes before its contents."""
+        pending: list[tuple[str, Entry | None, Node | None]] = [("", Entry("", "directory"), self.node(self.root))]
+        while pending:
+            path, old, new = pending.pop()
+            if new is not None and new.mode & TYPE not in KINDS:
+                new = None
+            if old and new and old.kind != KINDS[new.mode & TYPE]:
+                pending += [(path, None, new), (path, old, None)]
+                continue
+            untouched = new is not None and isinstance(new.content, _Stored) and new.content.path == path
+            if (old or new) and path and not (old and new and self._same(path, old, new, untouched)):
+                yield path, old, new
+            if not (untouched and old):
+                was = self._listed(path) if old and old.kind == "directory" else {}
+                now = self.children(new) if new and new.mode & TYPE == S_IFDIR else {}
+                for name in sorted({*was, *now}, reverse=True):
+                    pending.append(
+                        (f"{path}/{name}".lstrip("/"), was.get(name), self.node(now[name]) if name in now else None)
+                    )
+
+    def _same(self, path: str, old: Entry, new: Node, untouched: bool) -> bool:
+        if old.kind == "symlink":
+            return bool(old.target == new.content)
+        if _mode(old) != new.mode or old.kind == "directory" or untouched:
+            return _mode(old) == new.mode
+        return old.size == new.size and self._read(path, 0, old.size) == self.contents(new.ino)
+
+    def changes(self) -> list[Change]:
+        with self.lock:
+            return [
+                Change("/" + path, "modified" if old and new else "added" if new else "deleted", is_dir)
+                for path, old, new in self.differences()
+                for is_dir in [new.mode & TYPE == S_IFDIR if new else old is not None and old.kind == "directory"]
+            ]
+
+    def diff(self) -> str:
+        """The changes to files and links as a unified diff, which `patch -p1` takes."""
+        from difflib import unified_diff
+
+        text = ""
+        with self.lock:
+            for path, old, new in self.differences():
+                before = b"" if not old or old.kind != "file" else self._read(path, 0, old.size)
+                after = self.contents(new.ino) if new and new.mode & TYPE == S_IFREG else b""
+                names = f"a/{path}" if old else "/dev/null", f"b/{path}" if new else "/dev/null"
+                if old and new and _mode(old) != new.mode and old.kind != "symlink":
+                    text += f"Mode of {path} changed from {_mode(old) & 0o7777:o} to {new.mode & 0o7777:o}\n"
+                if b"\0" in before or b"\0" in after:
+                    text += "Binary files {} and {} differ\n".format(*names) * (before != after)
+                elif before != after:
+                    lines = ([decode(line) for line in BytesIO(data)] for data in (before, after))
+                    for line in unified_diff(next(lines), next(lines), *names):
+                        text += line if line.endswith("\n") else line + "\n\\ No newline at end of file\n"
+                elif new and new.mode & TYPE == S_IFLNK:
+                    text += f"Symbolic link {path} now points to {new.content}\n"
+                elif not (old and new):
+                    kind = KINDS[new.mode & TYPE] if new else old and old.kind
+                    text += f"{'Added' if new else 'Deleted'} {kind} {path}\n"
+        return text
+
+    def apply(self) -> None:
+        """Write the changes to the storage. If that fails part way, the overlay still has all of them."""
+        storage = self.storage
+        if not isinstance(storage, WritableStorage):
+            raise os_error(errno.EROFS)
+        with self.lock:
+            differences = list(self.differences())
+            written = {path: self.load(new) for path, _, new in differences if new}  # moved files are read first
+            gone = [path for path, _, new in reversed(differences) if not new]
+            replaced = tuple(f"{path}/" for path in written.keys() & gone)
+            in_the_way = {path for path in gone if f"{path}/".startswith(replaced)}
+            try:
+                for path in filter(in_the_way.__contains__, gone):
+                    storage.remove(path)
+                for path, node in written.items():
+                    kind = KINDS[node.mode & TYPE]
+                    entry = Entry(
+                        path,
+                        kind,
+                        node.size,
+                        node.mtime_ns,
+                        node.mode & 0o7777,
+                        node.content if kind == "symlink" else "",
+                    )
+                    storage.write(path, entry, self.contents(node.ino) if kind == "file" else b"")
+                for path in gone:
+                    if path not in in_the_way:
+                        storage.remove(path)
+            finally:
+                self._listings, self._blocks = {}, {}
+            self.discard()

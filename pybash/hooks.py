@@ -1,0 +1,34 @@
+"""Functions of the embedding program that watch, rewrite or cancel what a sandbox does."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from pybash.result import Result
+    from pybash.transform import Plugin
+
+
+class Cancel(Exception):  # noqa: N818
+    """Raise it in a `before_` hook to refuse the script, command or request, with this message and status."""
+
+    def __init__(self, message: str = "cancelled by a hook", status: int = 126) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+class Hooks(NamedTuple):
+    """Each is a quick sync function. Returning None changes nothing; anything else replaces its last argument."""
+
+    before_exec: Callable[[str], str | None] | None = None
+    after_exec: "Callable[[str, Result], Result | None] | None" = None
+    before_command: Callable[[list[str]], list[str] | None] | None = None
+    """Sees each builtin and program with its expanded arguments, whoever starts it."""
+    after_command: Callable[[list[str], int], int | None] | None = None
+    before_request: Callable[[Any], Any] | None = None
+    after_request: Callable[[Any, Any], Any] | None = None
+    on_error: "Callable[[Result], object] | None" = None
+    """Called when a script's status is not zero."""
+    on_exit: Callable[[int], int | None] | None = None
+    """Called with the status when the script's shell has ended."""
+    transforms: "Sequence[Plugin]" = ()
+    """Rewrite each script's syntax tree before it runs, and fill `result.metadata`."""
