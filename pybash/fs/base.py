@@ -405,8 +405,9 @@ class FileSystem(ABC):
         self.detach(directory, name, node)
 
     def rename(self, source: str, path: str) -> None:
+        origin, source_real, _, _ = self.locate(source.rstrip("/") or "/", False)
         directory, real, name, victim = self.locate(path.rstrip("/") or "/", False)
-        if (self.locate(source.rstrip("/") or "/", False)[0].ino ^ directory.ino) >> DEVICE_BITS:
+        if (origin.ino ^ directory.ino) >> DEVICE_BITS:
             raise os_error(errno.EXDEV, path)
         origin, old_name, node = self._entry(source)
         if victim is not None and victim.ino == node.ino:
@@ -419,6 +420,8 @@ class FileSystem(ABC):
         self._check_changeable(directory, path)
         if victim is not None:
             self._entry(path)
+            if f"{source_real}/".startswith(f"{real}/{name}/"):
+                raise os_error(errno.ENOTEMPTY, path)
             if (victim.mode & TYPE == S_IFDIR) != (node.mode & TYPE == S_IFDIR):
                 raise os_error(errno.ENOTDIR if node.mode & TYPE == S_IFDIR else errno.EISDIR, path)
             if victim.mode & TYPE == S_IFDIR and self.children(victim):

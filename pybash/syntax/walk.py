@@ -7,7 +7,7 @@ Tree = TypeVar("Tree")
 
 
 def walk(tree: object) -> Iterator[Any]:
-    """Every node in source order, each before its parts. It goes into `$(...)`, but not into text that bash parses late."""
+    """Every node in source order, each before its parts. It enters `$(...)`, but no text that bash parses late."""
     pending = [tree]
     while pending:
         item = pending.pop()
