@@ -17,7 +17,7 @@ _NOTHING_TO_REPEAT = "Invalid preceding regular expression"
 
 
 class PosixParser(Parser):
-    """`grep` and `egrep` are `bre` and `ere` as grep reads them: some errors are forgiven. `sed` is a stricter `ere`."""
+    """`grep` and `egrep` are `bre` and `ere` as grep reads them: some errors are forgiven. `sed` is a strict `ere`."""
 
     def __init__(self, syntax: str, fold: bool, multiline: bool) -> None:
         super().__init__(fold, multiline)

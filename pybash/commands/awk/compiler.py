@@ -1,0 +1,310 @@
+"""Turning an awk program into Python: a coroutine for each function and kind of rule, over shared variables."""
+
+import re
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from math import modf
+from types import TracebackType
+from typing import Any, NamedTuple
+
+from pybash.commands import CommandError
+from pybash.commands.awk import functions, values
+from pybash.commands.awk import nodes as n
+from pybash.commands.awk.calls import Calls
+from pybash.commands.awk.expressions import LONG, Kind
+from pybash.commands.awk.formatting import sprintf
+from pybash.commands.awk.nodes import Node
+from pybash.commands.awk.resolver import Resolver
+from pybash.commands.awk.values import SPECIAL_ARRAYS
+
+
+class Jump(Exception):  # noqa: N818 - control flow, not an error
+    pass
+
+
+class Next(Jump):
+    pass
+
+
+class NextFile(Jump):
+    pass
+
+
+class Exit(Jump):
+    pass
+
+
+_HELPERS = {
+    **vars(values),
+    **vars(functions),
+    "sprintf": sprintf,
+    "modf": modf,
+    "Next": Next,
+    "NextFile": NextFile,
+    "Exit": Exit,
+}
+_TICK = "if (fuel := fuel - 1) < 0: fuel = await M.tick()"
+
+
+class Instance(NamedTuple):
+    """A program with fresh variables."""
+
+    sections: dict[str, Callable[[], Awaitable[None]]]  # BEGIN, END, BEGINFILE, ENDFILE, and "main" for the rules
+    functions: dict[str, tuple[Callable[..., Awaitable[Any]], int]]  # each with its number of parameters
+    assign: dict[str, Callable[[Any], object]]
+    variables: Callable[[], list[Any]]
+
+
+class Compiled(NamedTuple):
+    instantiate: Callable[[Any], tuple[Any, ...]]
+    names: Resolver
+    places: list[tuple[int, str]]
+
+    def place(self, trace: TracebackType | None) -> str:
+        """Where in the program an exception came from."""
+        line = 0
+        while trace:
+            line = trace.tb_lineno if trace.tb_frame.f_globals is _HELPERS else line
+            trace = trace.tb_next
+        return next((f"{place}: " for start, place in reversed(self.places) if start <= line), "")
+
+
+class _Enclosing(NamedTuple):
+    """A loop, or a switch with the variable that tells it to pass a `continue` on."""
+
+    loop: n.Loop | None = None
+    switch: str = ""
+
+
+class Compiler(Calls):
+    def __init__(self, names: Resolver) -> None:
+        super().__init__(names)
+        self.line, self.block = self.source.line, self.source.block
+        self.places: list[tuple[int, str]] = []
+        self.enclosing: list[_Enclosing] = []
+        self.in_rules = False
+
+    def compile(self) -> Compiled:
+        names, line, constant = self.names, self.line, self.constant
+        program, variables = names.program, list(names.globals.values())
+        self.ranges = [f"range{index}" for index, rule in enumerate(program.rules) if rule.last]
+        self.shared = ", ".join(["fuel", *self.ranges, *[symbol.identifier for symbol in variables]])
+        with self.block("def instantiate(M)"):
+            line("R = M.record; S = M.specials; T = M.texts; O = M.output_texts; out = M.streams.pieces.append")
+            line(f"T_text = T.text; O_text = O.text; fuel = 255; {' = '.join([*self.ranges, 'ready'])} = False")
+            for symbol in variables:
+                start = "new_array()" if symbol.is_array else "UNSET"
+                if symbol.name in SPECIAL_ARRAYS:
+                    start = f"M.array({constant(symbol.name)})"
+                line(f"{symbol.identifier} = {start}")
+            for function in program.functions.values():
+                self._function(function)
+            names.scope, self.depth = {}, "0"
+            sections = {name: self._section(body) for name, body in program.special.items()}
+            if program.rules or set(sections) - {"BEGIN"}:
+                sections["main"] = self._main(program.rules)
+            setters = [symbol for symbol in variables if not symbol.is_numeric and not symbol.is_array]
+            for symbol in setters:
+                line(f"def set_{symbol.identifier}(value): nonlocal {symbol.identifier}; {symbol.identifier} = value")
+            tables = (
+                sections,
+                {
+                    name: f"({names.results[name].identifier}, {constant(len(scope))})"
+                    for name, scope in names.scopes.items()
+                },
+                {symbol.name: f"set_{symbol.identifier}" for symbol in setters},
+            )
+            literals = [
+                "{" + ", ".join(f"{constant(key)}: {value}" for key, value in table.items()) + "}" for table in tables
+            ]
+            line(f"return {', '.join(literals)}, lambda: [{', '.join(symbol.identifier for symbol in variables)}]")
+        line("return instantiate")
+        try:
+            return Compiled(self.source.run(_HELPERS), names, self.places)
+        except (SyntaxError, MemoryError):
+            raise CommandError("the program nests too deeply: at most 16 loops, or 90 blocks, may be open", 2) from None
+
+    @contextmanager
+    def _coroutine(self, name: str, parameters: str = "") -> Iterator[None]:
+        with self.block(f"async def {name}({parameters})"):
+            self.line(f"nonlocal {self.shared}")
+            yield
+
+    def _section(self, statements: list[Node]) -> str:
+        with self._coroutine(name := self.temporary()):
+            self._statements(statements)
+        return name
+
+    def _function(self, function: n.Function) -> None:
+        line = self.line
+        self.names.scope, self.depth = self.names.scopes[function.name], "depth + 1"
+        symbols, name = self.names.scope.values(), self.names.results[function.name].identifier
+        parameters = "".join(f", {symbol.identifier}" for symbol in symbols)
+        with self._coroutine(name, "depth" + parameters):
+            line(f"if depth & 31 == 31: return await M.deeper({name}, depth + 1{parameters})")
+            line(_TICK)
+            arrays = [symbol for symbol in symbols if symbol.is_array]
+            for symbol in arrays:
+                line(f"{symbol.identifier} = as_array({symbol.identifier}, {self.constant(symbol.name)})")
+            # The budget has to see local variables too.
+            line(
+                f"M.frames[depth] = lambda: [{parameters[2:]}]"
+                if any(not s.is_numeric or s.as_array for s in symbols)
+                else "pass"
+            )
+            self._statements(function.body)
+            line("return UNSET")
+
+    def _main(self, rules: list[n.Rule]) -> str:
+        line, block, ranges = self.line, self.block, iter(self.ranges)
+        self.in_rules = True
+        with self._coroutine("main"), block("while await M.fill()"), block("for R.line in M.reader.records"):
+            line("R.fields = None; R.number += 1.0")
+            with block("try"):
+                for first, last, body, place in rules:
+                    self._statement(place)
+                    condition = "True" if first is None else self.truth(first)
+                    active = next(ranges) if last else ""
+                    with block(f"if {active} or {condition}" if last else f"if {condition}"):
+                        if last:
+                            line(f"{active} = not {self.truth(last)}")
+                        self._statements(body)
+            line("except Next: pass")
+            line("except NextFile: M.skip_file()")
+        self.in_rules = False
+        return "main"
+
+    # Statements.
+
+    def _statements(self, statements: list[Node]) -> None:
+        for statement in statements:
+            self._statement(statement)
+
+    def _statement(self, node: Node) -> None:
+        line, block = self.line, self.block
+        match node:
+            case n.Line(place):
+                self.places.append((len(self.source.lines) + 2, place))
+            case n.Assignment():
+                self._assign(node)
+            case n.Print():
+                self._print(node)
+            case n.If(branches, otherwise):
+                for index, (condition, body) in enumerate(branches):
+                    with block(f"{'elif' if index else 'if'} {self.truth(condition)}"):
+                        self._statements(body)
+                with block("else"):
+                    self._statements(otherwise)
+            case n.Loop(condition, body, _, tests_first):
+                with block(f"while {self.truth(condition) if condition and tests_first else True}"):
+                    self._loop_body(body, _Enclosing(node))
+                    self._end_round(node)
+            case n.ForIn(variable, array, body):
+                key = self.temporary()
+                with block(f"for {key} in await M.order.keys({self.array(array)})"):
+                    line(self.place(variable).store.format(f"str({key})"))
+                    self._loop_body(body, _Enclosing())
+            case n.Switch():
+                self._switch(node)
+            case n.Jump():
+                self._jump(node)
+            case n.Delete(n.Element(array, key)):
+                line(f"{self.array(array)}.pop({self.text(key)}, None)")
+            case n.Delete(array):
+                line(f"{self.array(array)}.clear()")
+            case _:
+                line(self.code(node).python)
+
+    def _assign(self, node: n.Assignment) -> None:
+        target, value = node.target, node.value
+        if not node.operator and isinstance(value, n.Chain) and value.operator == " " and self._append(target, value):
+            return
+        steps, place, new = self.prepare(node)
+        store = f"{place.target} = {new.python}" if place.target else place.store.format(new.python)
+        self.line("; ".join([*steps, store]))
+
+    def _append(self, target: Node, value: n.Chain) -> bool:
+        """`s = s x` in place. Python extends a string without a copy only if a local variable alone holds it."""
+        if repr(value.operands[0]) != repr(target) or not self.names.base(target):
+            return False
+        if re.search(r"\b(?:Assignment|Call|Getline)\(|name='(?:g?sub|split|patsplit|match|asorti?)'", repr(value)):
+            return False
+        place, tail, text = self.place(target), self.temporary(), self.temporary()
+        self.line("; ".join([*place.setup, f"{tail} = {self.joined(n.Chain(' ', value.operands[1:]))}"]))
+        self.line(f"{text} = str({self.as_text(place.load)}); {place.target} = UNSET")
+        self.line(f"if len({text}) > {LONG}: M.charge({tail}, 1)")
+        self.line(f"{text} += {tail}; {place.target} = {text}; del {text}")
+        return True
+
+    def _print(self, node: n.Print) -> None:
+        arguments = node.arguments or [n.RECORD]
+        destination = self.temporary()
+        if node.how:
+            self.line(f"{destination} = {self.text(node.destination)}")
+        if node.is_formatted:
+            text = self.formatted(arguments)
+        else:
+            parts = [self._printed(argument) for argument in arguments]
+            text = (parts[0] if len(parts) == 1 else f"M.ofs.join(({', '.join(parts)}))") + " + M.ors"
+        if node.how:
+            self.line(f"await M.streams.write({self.constant(node.how)}, {destination}, {text})")
+        else:
+            self.line(f"out(text := {text})")
+            self.line(f"if len(text) > {LONG}: await M.streams.flush()")
+
+    def _printed(self, node: Node) -> str:
+        if isinstance(node, n.Chain) and node.operator == " " and len(node.operands) < 20:
+            return self.joined(node)
+        code = self.code(node)
+        return code.python if code.kind is Kind.INPUT else self.as_text(code, "O")
+
+    def _loop_body(self, body: list[Node], enclosing: _Enclosing) -> None:
+        self.line(_TICK)
+        self.enclosing.append(enclosing)
+        self._statements(body)
+        self.enclosing.pop()
+
+    def _end_round(self, loop: n.Loop) -> None:
+        self._statements(loop.step)
+        if not loop.tests_first:
+            self.line(f"if not {self.truth(loop.condition)}: break")
+
+    def _switch(self, node: n.Switch) -> None:
+        subject, entry = self.temporary(), self.temporary()
+        self.line(f"{subject} = {self.value(node.subject)}")
+        labels = [label for label, _ in node.cases]
+        self.line(f"{entry} = {labels.index(None) if None in labels else len(labels)}")
+        self.line("if False: pass")
+        for index, label in enumerate(labels):
+            if isinstance(label, n.Pattern):
+                self.line(f"elif {self.regex(label)}.test(T_text({subject})): {entry} = {index}")
+            elif label:
+                self.line(
+                    f"elif (pair := M.comparable({subject}, {self.value(label)}))[0] == pair[1]: {entry} = {index}"
+                )
+        self.enclosing.append(_Enclosing(switch=entry))
+        with self.block("while True"):
+            for index, (_, body) in enumerate(node.cases):
+                with self.block(f"if {entry} <= {index}"):
+                    self._statements(body)
+            self.line("break")
+        self.enclosing.pop()
+        if self.enclosing:
+            with self.block(f"if {entry} < 0"):
+                self._jump(n.Jump("continue"))
+
+    def _jump(self, node: n.Jump) -> None:
+        keyword, value = node
+        if keyword == "continue":
+            loop, switch = self.enclosing[-1]
+            if loop:
+                self._end_round(loop)
+            self.line(f"{switch} = -1; break" if switch else "continue")
+        elif keyword == "return":
+            self.line(f"return {self.value(value) if value else 'UNSET'}")
+        elif keyword == "exit":
+            self.line(f"M.status = whole({self.number(value)}) & 255; raise Exit" if value else "raise Exit")
+        elif keyword == "next":
+            self.line("continue" if self.in_rules and not self.enclosing else "raise Next")
+        else:
+            self.line("break" if keyword == "break" else "raise NextFile")
