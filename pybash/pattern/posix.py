@@ -17,7 +17,11 @@ _NOTHING_TO_REPEAT = "Invalid preceding regular expression"
 
 
 class PosixParser(Parser):
-    """`grep` and `egrep` are `bre` and `ere` as grep reads them: some errors are forgiven. `sed` is a strict `ere`."""
+    """`grep` and `egrep` are `bre` and `ere` as grep reads them: some errors are forgiven. `sed` is a strict `ere`.
+
+    GNU grep finds the matches within a selected line by a second engine, which drops an operator that has nothing to
+    repeat: that is `egrep -o`.
+    """
 
     def __init__(self, syntax: str, fold: bool, multiline: bool) -> None:
         super().__init__(fold, multiline)
@@ -36,7 +40,7 @@ class PosixParser(Parser):
                 stacked += 1
                 if stacked + self.depth > MAX_NESTING:
                     raise PatternError(TOO_BIG)
-                if items:
+                if items and bounds != (1, 1):
                     items[-1] = Repeat(self.node(items[-1]), *bounds) if bounds[1] or self.count else EMPTY
             else:
                 stacked = 0
@@ -59,6 +63,8 @@ class PosixParser(Parser):
             raise PatternError(_NOTHING_TO_REPEAT)
         if bare and self.syntax in ("ere", "sed"):
             raise PatternError(_NOTHING_TO_REPEAT)
+        if bare and self.syntax == "egrep -o":
+            return 1, 1
         bounds = None
         if not bare or self.syntax == "egrep":
             bounds = (
@@ -73,7 +79,7 @@ class PosixParser(Parser):
         assert found
         self.at, (first, comma, second) = found.end(), found.groups()
         if not self.take(self.escape + "}"):
-            if self.syntax in ("egrep", "awk") and not self.source.startswith(",", self.at):
+            if self.syntax in ("egrep", "egrep -o", "awk") and not self.source.startswith(",", self.at):
                 return None
             closed = self.escape + "}" in self.source[self.at :] or "," in self.source[self.at :]
             raise PatternError("Invalid content of \\{\\}" if closed else "Unmatched \\{")

@@ -18,7 +18,7 @@ from pybash.text import decode
 
 __all__ = ["Match", "PatternError", "Regex", "Syntax", "compile_regex"]
 
-Syntax = Literal["bre", "ere", "grep", "egrep", "sed", "awk", "pcre", "fixed"]
+Syntax = Literal["bre", "ere", "grep", "egrep", "egrep -o", "sed", "awk", "pcre", "fixed"]
 
 MAX_SIZE = 2_000_000
 # What `re` may be risked on, in the steps of `cost`. Our matcher takes some hundreds for each character, so below

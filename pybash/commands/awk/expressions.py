@@ -125,7 +125,7 @@ class Expressions:
             case n.Variable(name):
                 return self._variable(name)
             case n.Field(position):
-                if self.names.sets_fields and node != n.RECORD:
+                if self.names.sets_record if node == n.RECORD else self.names.sets_fields:
                     return Code(f"R.value({self.number(position)})", Kind.ANY)
                 return Code(self._field_text(position), Kind.INPUT)
             case n.Element(array, key):

@@ -55,7 +55,7 @@ class Record:
 
     __slots__ = (
         *("assigned", "earlier", "edited", "fields", "is_simple", "length", "line", "most", "number", "padding"),
-        *("separator", "splitter", "texts", "ofs"),
+        *("ofs", "separator", "splitter", "texts", "whole"),
     )
 
     def __init__(self, texts: NumberTexts, highest: int, needs_all: bool) -> None:
@@ -64,6 +64,7 @@ class Record:
         self.fields: list[str] | None = None
         self.edited: list[str] | None = None
         self.assigned: dict[int, Value] = {}
+        self.whole: tuple[float, Value] = -1, ""  # NR when `$0` was last assigned, and the value
         self.length = 0
         self.number = self.earlier = 0.0  # NR, and how much of that came from other files
         self.padding = [""] * max(highest, 1)
@@ -108,6 +109,8 @@ class Record:
 
     def value(self, position: float) -> Value:
         text = self.field(position)
+        if position < 1:
+            return self.whole[1] if self.whole[0] == self.number and self.whole[1] is text else Datum(text)
         if self.edited is self.fields and (value := self.assigned.get(whole(position))) is not None:
             return value
         return Datum(text)
@@ -123,7 +126,7 @@ class Record:
         text = value if isinstance(value, str) else self.texts.text(value)
         if not position >= 1:
             self.field(position)
-            self.line, self.fields = str(text), None
+            self.line, self.fields, self.whole = str(text), None, (self.number, value)
             if self.separator is None and not text.isprintable():
                 self.is_simple = False
             return value

@@ -28,7 +28,7 @@ def _convert(texts: NumberTexts, directive: Directive, value: Value) -> str:
         return directive.string(texts.text(value)) if conversion == "s" else directive.pad(_character(value))
     amount = number(value)
     if amount - amount != 0:
-        return directive.pad(non_finite(amount).upper() if conversion.isupper() else non_finite(amount))
+        return non_finite(amount).upper() if conversion.isupper() else non_finite(amount)
     if conversion in "di" or (conversion in "ouxX" and -(2**63) <= amount < 2**64):
         return directive.integer(int(amount))
     return (directive._replace(conversion="g") if conversion in "ouxX" else directive).real(amount)

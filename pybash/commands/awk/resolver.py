@@ -45,7 +45,7 @@ class Resolver:
         }
         self.results = {name: Symbol(name, f"f{index}") for index, name in enumerate(program.functions)}
         self.sets_fields = "NF" in given
-        self.has_subarrays = False
+        self.has_subarrays = self.sets_record = False
         self.highest_field = 0
         self.any_field = False  # `$i` or NF is used
         self._stores: list[tuple[Symbol, Node, Scope]] = []
@@ -114,6 +114,7 @@ class Resolver:
                 self._array(array)
                 self._all(body)
             case n.Assignment(target, operator, value):
+                self.sets_record |= target == n.RECORD
                 self._store(target, n.Constant(0.0) if operator else value)
                 self._visit(value)
             case n.Getline(target, _, source):
@@ -175,12 +176,18 @@ class Resolver:
                 self._visit(argument)
 
     def _propagate(self) -> None:
+        whole = [(argument, parameter) for argument, parameter, is_whole in self._passes if is_whole]
+        while arrays := [argument for argument, parameter in whole if parameter.as_array > argument.as_array]:
+            for symbol in arrays:
+                symbol.as_array = True
+        # A parameter that only receives an array may receive a scalar in another call.
+        while arrays := [parameter for argument, parameter in whole if argument.as_array > parameter.as_array]:
+            for symbol in arrays:
+                symbol.as_array = symbol.as_scalar = True
         changed = True
         while changed:
             changed = False
-            for argument, parameter, is_whole in self._passes:
-                if is_whole and (parameter.as_array > argument.as_array or argument.as_array > parameter.as_array):
-                    changed = argument.as_array = parameter.as_array = True
+            for argument, parameter, _ in self._passes:
                 if parameter.as_array and (argument.is_numeric or parameter.is_numeric):
                     changed, argument.is_numeric, parameter.is_numeric = True, False, False
             for symbol, value, scope in self._stores:

@@ -13,9 +13,26 @@ Array = defaultdict[str, Value]
 _NUMBER = re.compile(r"[ \t\n\r\f\v]*([-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?|[-+](?i:inf|nan)\s*\Z)")
 
 SPECIALS: dict[str, Value] = {
-    "NR": 0.0, "FNR": 0.0, "NF": 0.0, "RSTART": 0.0, "RLENGTH": -1.0, "ARGC": 0.0, "ARGIND": 0.0, "IGNORECASE": 0.0,
-    "FS": " ", "OFS": " ", "RS": "\n", "ORS": "\n", "RT": "", "SUBSEP": "\x1c", "CONVFMT": "%.6g", "OFMT": "%.6g",
-    "FILENAME": "", "ERRNO": "", "FPAT": "[^[:space:]]+", "FIELDWIDTHS": "",
+    "NR": 0.0,
+    "FNR": 0.0,
+    "NF": 0.0,
+    "RSTART": 0.0,
+    "RLENGTH": -1.0,
+    "ARGC": 0.0,
+    "ARGIND": 0.0,
+    "IGNORECASE": 0.0,
+    "FS": " ",
+    "OFS": " ",
+    "RS": "\n",
+    "ORS": "\n",
+    "RT": "",
+    "SUBSEP": "\x1c",
+    "CONVFMT": "%.6g",
+    "OFMT": "%.6g",
+    "FILENAME": "",
+    "ERRNO": "",
+    "FPAT": "[^[:space:]]+",
+    "FIELDWIDTHS": "",
 }
 SPECIAL_ARRAYS = ("ARGV", "ENVIRON", "PROCINFO")
 

@@ -104,8 +104,10 @@ class Options(Arguments):
 
 
 class Grep(Searcher):
-    def __init__(self, ctx: Context, regex: Regex, options: Options) -> None:
-        super().__init__(ctx, regex)
+    def __init__(self, ctx: Context, patterns: list[str], options: Options) -> None:
+        super().__init__(ctx, _compile(ctx, patterns, options))
+        has_bare_operator = options.only_matching and re.search(r"(?m)(?:^|[(|^$])[*+?{]", "\n".join(patterns))
+        self.finder = _compile(ctx, patterns, options, "egrep -o") if has_bare_operator else self.regex
         self.options = options
         self.invert, self.most = options.invert, options.most
         self.needs_numbers, self.needs_offsets = options.line_number, options.byte_offset
@@ -189,7 +191,7 @@ class Grep(Searcher):
             self.pieces += label, text, end
 
     def _matches(self, texts: list[str]) -> list[str]:
-        regex = self.regex
+        regex = self.finder
         if regex.is_exact and not regex.can_be_empty and max(map(len, texts)) <= regex.safe_length:
             pattern = regex.native(not all(map(str.isascii, texts)))
             if not regex.groups:
@@ -207,7 +209,7 @@ class Grep(Searcher):
         match_color, line_color = ("ms", "sl") if selected else ("mc", "cx")
         parts: list[str] = []
         rows, done, position = [], 0, offset
-        for found in self.regex.finditer(text) if selected != self.invert else ():
+        for found in self.finder.finditer(text) if selected != self.invert else ():
             if found[0]:
                 gap = text[done : found.start()]
                 parts += self._paint(line_color, gap), self._paint(match_color, found[0])
@@ -245,11 +247,11 @@ async def _patterns(ctx: Context, options: Options) -> list[str]:
     return patterns
 
 
-def _compile(ctx: Context, patterns: list[str], options: Options) -> Regex:
+def _compile(ctx: Context, patterns: list[str], options: Options, extended: str = "egrep") -> Regex:
     syntaxes: Any = set(options.syntaxes) | ({"egrep": {"egrep"}, "fgrep": {"fixed"}}.get(ctx.name) or set())
     if len(syntaxes) > 1:
         raise CommandError("conflicting matchers specified")
-    syntax = syntaxes.pop() if syntaxes else "grep"
+    syntax: Any = extended if "egrep" in syntaxes else syntaxes.pop() if syntaxes else "grep"
     if syntax == "pcre" and len(set(patterns)) > 1:
         raise CommandError("the -P option only supports a single pattern")
     try:
@@ -343,7 +345,7 @@ async def grep(ctx: Context, options: Options) -> int:
     encoding = "latin-1" if _reads_bytes(ctx.env) else "utf-8"
     if encoding != "utf-8":
         patterns = [encode(pattern).decode(encoding) for pattern in patterns]
-    searcher = Grep(ctx, _compile(ctx, patterns, options), options)
+    searcher = Grep(ctx, patterns, options)
     searcher.encoding = encoding
     selects_nothing = (
         set(patterns) == {""} and not (options.words or options.whole_lines) if options.invert else not patterns

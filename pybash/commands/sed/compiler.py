@@ -1,7 +1,7 @@
 """Turning a sed script into a Python coroutine.
 
 In the generated code `s` is the pattern space, `h` the hold space, `n` the line number and `ed` the `Editor`. `out`
-prints a line: it leaves the newline off where the input did, and so travels with the text in `x`, `g` and `h`.
+prints a line: it leaves the newline off where the input did, and so travels with the text in `x`, `g`, `G` and `h`.
 A script with jumps is cut at its labels into sections, each under `if pc <= N`, inside one loop.
 """
 
@@ -78,7 +78,7 @@ class Compiler:
                         or "=" in letters
                     ):
                         line("n += 1")
-                    if letters & set("xg"):
+                    if letters & set("xgG"):
                         line("out = ed.batch[2]")
                     if self.tracks_changes:
                         line("changed = False")
@@ -167,7 +167,7 @@ class Compiler:
             if last.kind == "ahead":
                 line(f"{stop} = n + {self.constant(last.number)}")
             elif last.kind == "multiple":
-                line(f"{stop} = n + -n % {self.constant(last.number or 1)}")
+                line(f"{stop} = n + 1 + ~n % {self.constant(last.number)}" if last.number else f"{stop} = n")
             if last.kind != "regex":
                 line(close)
         line("else: chosen = False")
@@ -229,7 +229,7 @@ class Compiler:
             "e": f"await ed.run({value})" if item.text else "s = await ed.evaluate(s)",
             "F": "ed.sink.lines.append(ed.name)",
             "g": "s = h; out = held_out",
-            "G": f"s += {end} + h",
+            "G": f"s += {end} + h; out = held_out",
             "h": "h = s; held_out = out",
             "H": f"h += {end} + s",
             "i": f"ed.sink.text({value})",
@@ -248,7 +248,7 @@ class Compiler:
 
     def _branch(self, item: Instruction) -> None:
         if item.text and item.text not in self.sections:
-            raise CommandError(f"can't find label for jump to `{item.text}'")
+            raise CommandError(f"can't find label for jump to `{item.text}'", 4)
         with self.block({"b": "if True", "t": "if changed", "T": "if not changed"}[item.letter]):
             if item.letter == "t":
                 self.line("changed = False")

@@ -227,7 +227,7 @@ class Parser:
                 self.fail("cannot specify modifiers on empty regexp")
             return None
         if re.search(r"(?<![\[\\])\[:[a-z]+:\](?![^\[]*\])", source):
-            raise CommandError("character class syntax is [[:space:]], not [:space:]")
+            raise CommandError("character class syntax is [[:space:]], not [:space:]", 4)
         syntax: Syntax = "sed" if self.extended else "bre"
         try:
             return compile_regex(_unescape(source, "\\"), syntax, ignore_case="i" in flags, multiline="m" in flags)
