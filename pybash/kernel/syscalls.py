@@ -127,6 +127,10 @@ class Files:
             file.close()
         return b"".join(blocks)
 
+    def read_small(self, path: str) -> Awaitable[bytes]:
+        """All of a file that is known to be regular and small. It is not charged to the budget."""
+        return self._retry(self.storage.read_bytes, self.absolute(path))
+
     async def write_bytes(self, path: str, data: bytes, how: str = "w", mode: int = 0o666) -> None:
         file = await self.open(path, how, mode)
         try:

@@ -145,6 +145,7 @@ class CharSet(Chars):
         self.has_all_wide = negated and not high
         mask = ASCII & ~low | WIDE | INVALID * binary if negated else low | high | WIDE_FOLDED * self.fold
         self.first = self.last = self.alphabet = mask
+        self.ascii = ASCII & ~low if negated else low
         self.narrow = mask_source(mask if negated else low)
 
     def wide(self) -> str:

@@ -3,32 +3,44 @@
 import re
 
 from pybash.pattern import tree
+from pybash.pattern.charsets import mask_source
 from pybash.pattern.tree import ENDLESS, Node
 
+_FOR_LINES = {tree.START: tree.LINE_START, tree.END: tree.LINE_END, tree.END_OR_LAST_NEWLINE: tree.LINE_END}
 
-def source_of(node: Node, wide: bool) -> str:
-    """Unless `wide`, the result is right only for ASCII text. It is then quicker to compile and to run."""
+
+def source_of(node: Node, wide: bool, lines: bool = False) -> str:
+    """Unless `wide`, the result is right only for ASCII text. It is then quicker to compile and to run.
+
+    With `lines`, which is for ASCII text alone, each line of a text is searched as if it stood alone.
+    """
     match node:
+        case tree.Text() if lines and "\n" in node.text:
+            return "(?!)"
+        case tree.Chars() if lines:
+            return mask_source(node.ascii & ~tree.NEWLINE | tree.WIDE * node.has_all_wide)
+        case tree.Assertion() if lines and node in _FOR_LINES:
+            return _FOR_LINES[node].source
         case tree.Text():
             return "".join(map(_either_case, node.text)) if node.fold else re.escape(node.text)
         case tree.Chars():
             return node.wide() if wide else node.narrow
         case tree.Concat():
-            return "".join([source_of(item, wide) for item in node.items])
+            return "".join([source_of(item, wide, lines) for item in node.items])
         case tree.Choice():
-            return f"(?:{'|'.join([source_of(option, wide) for option in node.options])})"
+            return f"(?:{'|'.join([source_of(option, wide, lines) for option in node.options])})"
         case tree.Repeat():
-            body = source_of(node.body, wide)
+            body = source_of(node.body, wide, lines)
             bounds = f"{{{node.low},{'' if node.high == ENDLESS else node.high}}}{'?' * node.lazy}"
             return body + bounds if node.is_simple else f"(?:{body}){bounds}"
         case tree.Group():
-            return f"(?P<g{node.number}>{source_of(node.body, wide)})"
+            return f"(?P<g{node.number}>{source_of(node.body, wide, lines)})"
         case tree.Assertion():
             return node.source
         case tree.Atomic():
-            return f"(?>{source_of(node.body, wide)})"
+            return f"(?>{source_of(node.body, wide, lines)})"
         case tree.Look():
-            return f"(?{'<' * node.behind}{'!' if node.negated else '='}{source_of(node.body, wide)})"
+            return f"(?{'<' * node.behind}{'!' if node.negated else '='}{source_of(node.body, wide, lines)})"
         case tree.Backreference():
             return f"(?{'i' * node.fold}:(?P=g{node.number}))"
     return ""

@@ -32,7 +32,8 @@ _UNCHECKED_LENGTHS = (0, 16, 32, 48, 64, 96, 128, 192, 256, 512, 1024, 4096, 1 <
 class Regex:
     """Matches are leftmost-longest if `longest`, and otherwise the first in Perl's order.
 
-    `literal` is the pattern's text if it has no operator, and `required` is text that every match contains.
+    `literal` is the pattern's text if it has no operator, and `texts` are what every match contains. The longest of them
+    is `required`.
     """
 
     def __init__(self, root: Node, parser: Parser, longest: bool) -> None:
@@ -45,7 +46,8 @@ class Regex:
         self._all_groups, self._referenced, self._marks = parser.count, parser.referenced, parser.marks
         items = flatten(root)
         self.literal = root.text if isinstance(root, tree.Text) and not root.fold else None
-        self.required = max((item for item in items if isinstance(item, tree.Text)), key=lambda t: t.most, default=None)
+        self.texts = [item for item in items if isinstance(item, tree.Text)]
+        self.required = max(self.texts, key=lambda text: text.most, default=None)
         self.can_be_empty = not root.least or bool(self._marks)
         self.is_exact = not self._marks and (not longest or first_is_longest(root, bool(self._referenced)))
         self._lead = None if self._referenced else _skippable_loop(items[0], root)
@@ -70,9 +72,27 @@ class Regex:
             if use == "scan" and self._lead:
                 source = f"(?<!{source_of(self._lead, wide)}){source}"
             elif use == "scan" and self.root.least and isinstance(flatten(self.root)[0], tree.Repeat):
-                source = _unroll_first(self.root, wide) or source
+                source = source_of(_unroll_first(self.root), wide)
             pattern = self._natives[wide, use] = re.compile(source, re.DOTALL)
         return pattern
+
+    def for_lines(self, text: str) -> re.Pattern[str] | None:
+        """A pattern that searches all the lines of `text` in one call, where that is safe, exact and quicker."""
+        if not (self._for_lines and text.isascii()):
+            return None
+        at, step = 0, self.safe_length + 1
+        while len(text) - at >= step:
+            if not (at := text.rfind("\n", at, at + step) + 1):
+                return None
+        return self._for_lines
+
+    @cached_property
+    def _for_lines(self) -> re.Pattern[str] | None:
+        root = _unroll_first(self.root)
+        starts_plainly = isinstance(flatten(root)[0], tree.Text | tree.Chars | tree.Choice)  # so `re` can skip ahead
+        if not starts_plainly or not self.is_exact or self.can_be_empty or self.safe_length < 256:
+            return None
+        return re.compile(source_of(root, False, lines=True), re.DOTALL)
 
     def matcher(self, wide: bool) -> Matcher:
         if wide not in self._matchers:
@@ -240,13 +260,13 @@ def _skippable_loop(first: Node, root: Node) -> Node | None:
     return first.body if takes_the_rest(first) and not first.lazy and not root.alphabet & INVALID else None
 
 
-def _unroll_first(root: Node, wide: bool) -> str | None:
+def _unroll_first(root: Node) -> Node:
     """`xx*` for a leading `x+`: `re` skips quickly to a first character only when it is outside any loop."""
     first, *rest = root.items if isinstance(root, tree.Concat) else [root]
     if not (isinstance(first, tree.Repeat) and first.is_simple and first.low):
-        return None
+        return root
     loop = tree.Repeat(first.body, first.low - 1, first.high - (first.high != ENDLESS), first.lazy)
-    return source_of(tree.Concat([first.body, loop, *rest]), wide)
+    return tree.Concat([first.body, loop, *rest])
 
 
 @lru_cache(maxsize=512)

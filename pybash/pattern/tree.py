@@ -66,6 +66,7 @@ class Chars(Node):
     least = most = 1
     passes = infallible = False
     narrow: str
+    ascii: int  # the exact mask of its ASCII members
     has_all_wide = False
 
     def wide(self) -> str:

@@ -159,7 +159,13 @@ class Compiler(Calls):
         line, block, ranges = self.line, self.block, iter(self.ranges)
         self.in_rules = True
         with self._coroutine("main"), block("while await M.fill()"), block("for R.line in M.reader.records"):
-            line("R.fields = None; R.number += 1.0")
+            line("R.number += 1.0")
+            if rules and self._needs_fields(rules[0]):  # `R.split()`, with its usual case written out
+                fields = f"R.line.split(R.separator, R.most) if R.is_simple and 0 < len(R.line) < {LONG} else ()"
+                line(f"R.fields = fields = {fields}; R.length = size = len(fields)")
+                line(f"if size < {self.constant(max(self.names.highest_field, 1))}: R.split()")
+            else:
+                line("R.fields = None")
             with block("try"):
                 for first, last, body, place in rules:
                     self._statement(place)
@@ -173,6 +179,11 @@ class Compiler(Calls):
             line("except NextFile: M.skip_file()")
         self.in_rules = False
         return "main"
+
+    @staticmethod
+    def _needs_fields(rule: n.Rule) -> bool:
+        """A guess, which affects only speed."""
+        return bool(re.search(r"Field\(position=(?!Constant\(value=0\.)|name='NF'", repr(rule.first or rule.body)))
 
     # Statements.
 

@@ -71,6 +71,9 @@ class Expressions:
     def as_number(self, code: Code) -> str:
         if code.kind is Kind.TRUTH:
             return f"(1.0 if {code.python} else 0.0)"
+        if code.kind is Kind.INPUT:
+            text = self.temporary()
+            return f"(float({text}) if ({text} := {code.python}).isdigit() and {text}.isascii() else number({text}))"
         return code.python if code.kind in NUMBERS else f"number({code.python})"
 
     def text(self, node: Node, table: str = "T") -> str:

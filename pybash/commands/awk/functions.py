@@ -117,7 +117,13 @@ def fill(array: Array, values: list[Value], first: int = 1) -> float:
 def split(machine: "Machine", text: str, array: Array, separator: str | Regex, separators: Array | None) -> float:
     if separators is not None:
         _fill_separators(machine, text, separator, separators)
-    return fill(array, list(map(Datum, split_text(text, separator, machine.regex))))
+    parts = split_text(text, separator, machine.regex)
+    if len(parts) > len(_KEYS):
+        return fill(array, list(map(Datum, parts)))
+    array.clear()
+    for key, part in zip(_KEYS, parts):  # noqa: B905 - a keyword makes this hot call much slower
+        array[key] = Datum(part)
+    return float(len(parts))
 
 
 def _fill_separators(machine: "Machine", text: str, separator: str | Regex, separators: Array) -> None:

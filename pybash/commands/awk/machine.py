@@ -197,7 +197,8 @@ class Machine:
             assert reader
             if reader.has_records() or await reader.fill():
                 if record.separator is None:
-                    record.count()  # after `getline line`, the current record is still the old one
+                    if reader.has_plain_spaces and not record.is_simple:
+                        record.count()  # after `getline line`, the current record is still the old one
                     record.is_simple = reader.has_plain_spaces
                 self.ctx.budget.reserve(1 << 20)
                 return True

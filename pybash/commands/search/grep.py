@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import AsyncIterator
+from stat import S_IFREG
 from typing import Any
 
 from pybash.commands import Arguments, CommandError, Context, Input, command, either, flag, operands, option
 from pybash.commands.arguments import Asked
 from pybash.commands.search.searcher import UNLIMITED, Lines, Searcher, parse_count
-from pybash.kernel.files import RegularFile, Text
+from pybash.fs import Stat
+from pybash.kernel.files import RegularFile
 from pybash.pattern import PatternError, Regex, compile_regex
 from pybash.pattern.glob import compile_glob
 from pybash.text import decode, encode
@@ -122,15 +124,16 @@ class Grep(Searcher):
             separator = options.group_separator
             self.group_separator = separator and self._paint("se", separator)
 
-    async def report(self, source: Input, name: str, shows_name: bool) -> bool:
+    async def report(self, source: Input | bytes, name: str, shows_name: bool) -> bool:
         """Search one input, and say whether anything was selected."""
         options = self.options
         shown = name if name.isascii() else encode(name).decode(self.encoding, "surrogateescape")
         self._name = shown if shows_name else None
         self.shows_lines, self._is_binary, self._withheld = self._wants_lines, False, False
-        self._width = (
-            len(str(source.stat().size + 1 if source.stat().is_file else 1 << 63)) if options.initial_tab else 0
-        )
+        self._width = 0
+        if options.initial_tab:
+            stat = Stat(0, S_IFREG, len(source)) if isinstance(source, bytes) else source.stat()
+            self._width = len(str(stat.size + 1 if stat.is_file else 1 << 63))
         found = await self.search(source)
         if self._is_binary and options.binary == "without-match":
             found = 0
@@ -192,10 +195,8 @@ class Grep(Searcher):
 
     def _matches(self, texts: list[str]) -> list[str]:
         regex = self.finder
-        if regex.is_exact and not regex.can_be_empty and max(map(len, texts)) <= regex.safe_length:
-            pattern = regex.native(not all(map(str.isascii, texts)))
-            if not regex.groups:
-                return [part for parts in map(pattern.findall, texts) for part in parts]
+        if not regex.groups and self.end == "\n" and (pattern := regex.for_lines(text := "\n".join(texts))):
+            return pattern.findall(text)
         return [part for text in texts for found in regex.finditer(text) if (part := found[0])]
 
     def _decorated(self, text: str, number: int, offset: int, selected: bool) -> list[str]:
@@ -289,7 +290,7 @@ class _Files:
             await self.searcher.flush()
             await self.ctx.warn(message)
 
-    async def paths(self) -> AsyncIterator[tuple[str, str]]:
+    async def paths(self) -> AsyncIterator[tuple[str, str, Stat | None]]:
         options = self.options
         for kind, text in options.globs:
             texts = await _read_list(self.ctx, text) if kind == "<" else [text]
@@ -305,12 +306,12 @@ class _Files:
                     continue
             if stat and stat.is_dir and recursive:
                 self.in_directory = True
-                async for path in self._below(operand):
-                    yield path, path if options.operands else path[2:]
+                async for path, below in self._below(operand):
+                    yield path, path if options.operands else path[2:], below
             elif not stat or stat.is_file or (options.directories if stat.is_dir else options.devices) != "skip":
-                yield operand, options.label if operand == "-" else operand
+                yield operand, options.label if operand == "-" else operand, None
 
-    async def _below(self, root: str) -> AsyncIterator[str]:
+    async def _below(self, root: str) -> AsyncIterator[tuple[str, Stat]]:
         from pybash.commands.shared.walk import Messages, walk
 
         options = self.options
@@ -325,7 +326,7 @@ class _Files:
             elif filters and self._is_skipped([entry.name], False):
                 continue
             elif entry.stat.is_file or (follows if entry.stat.is_symlink else reads_devices):
-                yield entry.path
+                yield entry.path, entry.stat
 
 
 def _reads_bytes(env: dict[str, str]) -> bool:
@@ -355,20 +356,20 @@ async def grep(ctx: Context, options: Options) -> int:
     files, found = _Files(ctx, options, searcher), False
     output = ctx.stdout.file
     output_ino = output.ino if isinstance(output, RegularFile) and searcher.shows_lines and options.most > 1 else None
-    async for path, name in files.paths():
+    async for path, name, stat in files.paths():
         try:
-            source = await ctx.open(path)
+            source = await searcher.open(path, None if stat and stat.ino == output_ino else stat)
         except OSError as error:
             await files.complain(f"{name}: {error.strerror}")
             if not isinstance(error, IsADirectoryError):
                 continue
-            source = Input(Text(b""), path, ctx.budget, ctx.hold)  # it still gets its count or its place in -L
-        if output_ino and source.stat().ino == output_ino:
+            source = b""  # it still gets its count or its place in -L
+        if output_ino and not isinstance(source, bytes) and source.stat().ino == output_ino:
             await files.complain(f"{name}: input file is also the output")
         else:
             many = len(options.operands) > 1 or files.in_directory
             found |= await searcher.report(source, name, many if options.with_name is None else options.with_name)
-        ctx.release(source.file)
+        searcher.close(source)
         if found and options.quiet:
             return 0
     await searcher.flush()

@@ -126,7 +126,7 @@ async def rg(ctx: Context, options: Options) -> int:
                 printer.pieces.append((name + ("\0" if options.null else "\n")) * (not options.quiet))
                 succeeded = True
                 continue
-            source = await ctx.open(path)
+            source = await printer.open(path, stat)
         except OSError as error:
             ctx.status = 2
             if not options.no_messages:
@@ -137,7 +137,7 @@ async def rg(ctx: Context, options: Options) -> int:
         found = await printer.report(
             source, name, many if options.with_name is None else options.with_name, is_explicit
         )
-        ctx.release(source.file)
+        printer.close(source)
         succeeded |= bool(found) != (options.mode == "without")
         if printer.counts_matches:
             figures = 1, bool(found), printer.size, 0, found, printer.matches

@@ -56,7 +56,7 @@ class Printer(Searcher):
 
     # One file.
 
-    async def report(self, source: Input, name: str, shows_name: bool, is_explicit: bool) -> int:
+    async def report(self, source: Input | bytes, name: str, shows_name: bool, is_explicit: bool) -> int:
         """Search one input, and say how many lines were selected."""
         options = self.options
         self.name, self.shows_name, self.has_begun = name, shows_name, False
@@ -97,10 +97,10 @@ class Printer(Searcher):
                 self.shows_lines, self.limit = False, min(self.limit, self.found + 1)
         return block.replace(b"\0", b"\n") if self.reads_binary else None
 
-    async def _search_whole(self, source: Input) -> int:
+    async def _search_whole(self, source: Input | bytes) -> int:
         """With -U, the lines that matches touch or join are taken as one."""
         self.start_file()
-        data = await source.read()
+        data = source if isinstance(source, bytes) else await source.read()
         held = len(data) + 3 * OBJECT_SIZE * data.count(b"\n")
         self.ctx.hold(held)
         text = decode(self.inspect(data) or b"")
@@ -121,7 +121,7 @@ class Printer(Searcher):
         merged = ["\n".join(texts[line : spans.get(line, line) + 1]) for line in kept]
         chosen = [index for index, line in enumerate(kept) if (line in spans) != self.invert]
         chosen = list(self.take(Lines(merged, [line + 1 for line in kept], [offsets[line] for line in kept]), chosen))
-        self.ctx.hold(-held - len(data))
+        self.ctx.hold(-held - (0 if data is source else len(data)))
         return self.found if self.invert else sum(len(self._matches_at[kept[index] + 1][1]) for index in chosen)
 
     def spans(self, text: str, number: int) -> Iterator[tuple[int, int, Match]]:

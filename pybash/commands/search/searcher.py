@@ -4,14 +4,18 @@ import os
 from bisect import bisect_left
 from collections import deque
 from collections.abc import Sequence
-from itertools import accumulate, compress, count
+from itertools import accumulate, compress, count, repeat
 from typing import NamedTuple
 
 from pybash.commands import Context, Input
+from pybash.fs import Stat
 from pybash.kernel.files import BLOCK, RegularFile
 from pybash.pattern import Regex
+from pybash.pattern.tree import Text
 
 UNLIMITED = 1 << 62
+_SAMPLE = 1 << 14
+_SPARSE = 300  # characters for each selected line
 
 
 class Lines(NamedTuple):
@@ -56,11 +60,14 @@ class Searcher:
         self.regex = regex
         self.pieces: list[str] = []
         self.has_shown = False
-        self._needle = self._folded_needle = ""
-        if (required := regex.required) and not required.fold:
-            self._needle = required.text
-        elif required and required.text.isascii():
-            self._folded_needle = required.text.lower()
+        self._needles = [text for text in regex.texts if not text.fold or text.text.isascii()][:8]
+        self._needle, self._folds = "", False
+        self._is_dense = False  # so many lines are selected that splitting a block beats finding each
+        self._use_needle(max(self._needles, key=lambda text: text.most, default=None))
+
+    def _use_needle(self, needle: Text | None) -> None:
+        if needle:
+            self._needle, self._folds = needle.text.lower() if needle.fold else needle.text, needle.fold
 
     def show(self, lines: Lines, selected: bool) -> None:
         """Append the output for `lines` to `pieces`."""
@@ -77,35 +84,81 @@ class Searcher:
             self.written += len(data)
             await self.ctx.stdout.write(data)
 
-    def select(self, text: str, lines: list[str]) -> Sequence[int]:
-        """The indexes of the lines that match."""
-        regex, wide = self.regex, not text.isascii()
-        candidates: Sequence[int] = range(len(lines))
-        needle, haystack = self._needle, lines
-        if self._folded_needle and not wide:
-            needle, haystack = self._folded_needle, text.lower().split(self.end)
-        if needle:
-            candidates = [index for index, line in enumerate(haystack) if needle in line]
-            if regex.root is regex.required or not candidates:
-                return candidates
-            lines = [lines[index] for index in candidates]
-        if len(text) <= regex.safe_length or max(map(len, lines)) <= regex.safe_length:
+    def _verify(self, lines: list[str], candidates: Sequence[int], wide: bool) -> Sequence[int]:
+        regex = self.regex
+        if lines and max(map(len, lines)) <= regex.safe_length:
             return list(compress(candidates, map(regex.native(wide).search, lines)))
         return list(compress(candidates, map(regex.test, lines)))
 
-    def _cannot_match(self, text: str) -> bool:
-        if self._folded_needle:
-            return text.isascii() and self._folded_needle not in text.lower()
-        return self._needle not in text
-
-    def _chosen(self, text: str, lines: list[str]) -> Sequence[int]:
-        matching = self.select(text, lines)
+    def _select(self, text: str, lines: list[str], haystack: str | None) -> Sequence[int]:
+        """The indexes of the selected lines. `haystack` is the text in which to look for the needle, if there is one."""
+        if haystack is None:
+            matching = self._verify(lines, range(len(lines)), not text.isascii())
+        else:
+            needle, numbered = self._needle, enumerate(haystack.split(self.end)[: len(lines)] if self._folds else lines)
+            if self.regex.root is self.regex.required and self.invert:
+                return [index for index, line in numbered if needle not in line]
+            matching = [index for index, line in numbered if needle in line]
+            if self.regex.root is not self.regex.required:
+                matching = self._verify([lines[index] for index in matching], matching, not text.isascii())
         if not self.invert:
             return matching
         wanted = bytearray(b"\1") * len(lines)
         for index in matching:
             wanted[index] = 0
         return list(compress(count(), wanted))
+
+    def _find_lines(self, text: str, haystack: str | None) -> tuple[Lines, Sequence[int]] | None:
+        """Jump from one likely line to the next, without splitting the others. Gives those, and the ones that match."""
+        end, places = self.end, []
+        if haystack is not None and (len(self._needle) > 1 or self._needle not in haystack[:256]):
+            find, needle, at = haystack.find, self._needle, 0
+            while (at := find(needle, at)) >= 0:
+                places.append(at)
+                at = find(end, at) + 1 or len(text)
+            is_sure = self.regex.root is self.regex.required and end not in needle
+        elif pattern := end == "\n" and self.regex.for_lines(text):
+            at, is_sure = 0, True
+            while found := pattern.search(text, at):
+                places.append(found.start())
+                at = text.find(end, found.end()) + 1 or len(text)
+        else:
+            return None
+        ended = text if text[-1] == end else text + end
+        texts = [text[text.rfind(end, 0, at) + 1 : ended.find(end, at)] for at in places]
+        numbers = chosen = range(len(texts))
+        if self.needs_numbers:
+            gaps = map(text.count, repeat(end), [0, *places], places)
+            numbers = list(accumulate(gaps, initial=self._number))[1:]  # type: ignore[assignment]
+        self._is_dense = len(texts) * _SPARSE > len(text) > _SAMPLE
+        return Lines(texts, numbers, chosen), chosen if is_sure else self._verify(texts, chosen, not text.isascii())
+
+    def _scan(self, block: bytes, may_jump: bool) -> Sequence[int]:
+        """Search one block. Unless it `may_jump`, gives the indexes of the selected lines among all."""
+        end, text = self.end, block.decode(self.encoding, "surrogateescape")
+        if len(self._needles) > 1 and len(text) > _SAMPLE:
+            sample = text[:_SAMPLE].lower()
+            self._use_needle(min(self._needles, key=lambda needle: (sample.count(needle.text.lower()), -needle.most)))
+            self._needles = []
+        haystack = None if not self._needle else text if not self._folds else text.lower() if text.isascii() else None
+        if may_jump and haystack is not None and self._needle not in haystack:
+            chosen: Sequence[int] = ()
+        elif may_jump and text and not self._is_dense and (found := self._find_lines(text, haystack)):
+            chosen = self.take(*found)
+        else:
+            texts = text.split(end)
+            if not texts[-1]:
+                texts.pop()
+            lines = Lines(texts, range(self._number, self._number + len(texts)), range(len(texts)))
+            if self.needs_offsets:
+                sizes = (len(line) + 1 for line in block.split(end.encode()))
+                lines = lines._replace(offsets=list(accumulate(sizes, initial=self._offset)))
+            self._number += len(texts)
+            self._offset += len(block)
+            return self.take(lines, self._select(text, texts, haystack))
+        if self.needs_numbers and self._has_more:
+            self._number += text.count(end)
+        return chosen
 
     def start_file(self) -> None:
         self.found = 0
@@ -114,38 +167,43 @@ class Searcher:
         self._owed = 0  # lines of context after one
         self._next_shown = -1
 
-    async def search(self, source: Input) -> int:
-        """Show what is selected, and say how many lines were."""
+    async def search(self, source: Input | bytes) -> int:
+        """Show what is selected in a file or its contents, and say how many lines were."""
         self.start_file()
-        end, number, offset = self.end, 1, 0
-        skips = not (self.invert or self.before or self.after)
-        streams = not isinstance(source.file, RegularFile)
-        origin = source.file.seek(0, os.SEEK_CUR) if source is self.ctx.stdin and not streams else None
-        async for raw in source.line_blocks(end.encode()):
+        self._number, self._offset, self._has_more = 1, 0, not isinstance(source, bytes)
+        may_jump = not (self.invert or self.needs_offsets or self.before or self.after) and self.group_separator is None
+        if isinstance(source, bytes):
+            if block := self.inspect(source):
+                self._scan(block, may_jump)
+            if len(self.pieces) > 256 or self.ctx.budget.check_time():
+                await self.flush()
+                await self.ctx.budget.pause()
+            return self.found
+        end, streams = self.end.encode(), not isinstance(source.file, RegularFile)
+        gives_back = source is self.ctx.stdin and not streams and self.most < UNLIMITED
+        origin = source.file.seek(0, os.SEEK_CUR) if gives_back else 0
+        async for raw in source.line_blocks(end):
             if (block := self.inspect(raw)) is None:
-                return self.found
-            text = block.decode(self.encoding, "surrogateescape")
-            if skips and self._cannot_match(text):
-                number += text.count(end) if self.needs_numbers else 0
-                offset += len(block)
-                continue
-            texts = text.split(end)
-            if not texts[-1]:
-                texts.pop()
-            lines = Lines(texts, range(number, number + len(texts)), range(len(texts)))
-            if self.needs_offsets:
-                sizes = (len(line) + 1 for line in block.split(end.encode()))
-                lines = lines._replace(offsets=list(accumulate(sizes, initial=offset)))
-            chosen = self.take(lines, self._chosen(text, texts))
-            number, offset = number + len(texts), offset + len(block)
-            if self.found >= self.limit and not self._owed:
-                if chosen and origin is not None:  # the next command reads on from here
-                    rest = block.split(end.encode(), chosen[-1] + 1)[chosen[-1] + 1 :]
-                    source.file.seek(origin + offset - sum(map(len, rest)))
                 break
-            if streams or len(block) > 4096 or len(self.pieces) > 256:
+            chosen = self._scan(block, may_jump and not gives_back)
+            if self.found >= self.limit and not self._owed:
+                if chosen and gives_back:  # the next command reads on from here
+                    rest = block.split(end, chosen[-1] + 1)[chosen[-1] + 1 :]
+                    source.file.seek(origin + self._offset - sum(map(len, rest)))
+                break
+            if streams or len(block) > _SAMPLE or len(self.pieces) > 256:
                 await self.flush()
         return self.found
+
+    async def open(self, path: str, stat: Stat | None) -> Input | bytes:
+        """A small file is read at once, which in a tree costs far less than opening it."""
+        if stat and stat.size < _SAMPLE and stat.ino and stat.is_file:
+            return await self.ctx.fs.read_small(path)
+        return await self.ctx.open(path)
+
+    def close(self, source: Input | bytes) -> None:
+        if not isinstance(source, bytes):
+            self.ctx.release(source.file)
 
     def take(self, lines: Lines, chosen: Sequence[int]) -> Sequence[int]:
         """Count and show the chosen lines, up to the limit."""

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from pybash.commands import CommandError
 from pybash.commands.sed.script import Address, CaseChange, Instruction, Substitution
-from pybash.commands.sed.substitution import expand, last_regex, substitute
+from pybash.commands.sed.substitution import block_editor, expand, last_regex, substitute
 from pybash.compiler.codegen import MAX_BLOCKS, Source
 from pybash.pattern import Regex
 
@@ -39,6 +39,7 @@ class Compiler:
         self.source = Source()
         self.line, self.block, self.constant = self.source.line, self.source.block, self.source.constant
         self.end = self.constant(end)
+        self.edit_block = self.constant(None if quiet or end != "\n" else block_editor(script))
         self.everything = everything = list(_all(script))
         self.letters = letters = {instruction.letter for instruction in everything}
         self.ranges = {item: f"r{index}" for index, item in enumerate(everything) if item.last}
@@ -69,7 +70,7 @@ class Compiler:
             line("h = ''; n = 0; tick = 0; used = None; held_out = ed.sink.lines.append; queue = ed.queue")
             for item, state in self.ranges.items():
                 line(f"{state} = {_ACTIVE if item.first == Address('line', 0) else _WAITING}")
-            with block("while await ed.fill()"):
+            with block(f"while await ed.fill({self.edit_block})"):
                 line("lines, last, out = ed.batch")
                 with block("for s in lines"):
                     if (

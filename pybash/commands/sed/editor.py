@@ -97,15 +97,20 @@ class Editor:
             self._ahead = await anext(self._blocks, None)
         return self._ahead is None
 
-    async def fill(self) -> bool:
-        """Make `batch` hold a line, if there is one."""
+    async def fill(self, edit_block: Callable[[str], str | None] | None = None) -> bool:
+        """Make `batch` hold a line, if there is one. What `edit_block` can do goes straight to the output."""
         if self.batch[0].__length_hint__():  # type: ignore[attr-defined]
             return True
-        if await self.at_end() or self._ahead is None:
-            return False
-        (self._source, block), self._ahead = self._ahead, None
+        while True:
+            if await self.at_end() or self._ahead is None:
+                return False
+            (self._source, block), self._ahead = self._ahead, None
+            text = decode(block)
+            if not edit_block or text[-1] != self.end or (edited := edit_block(text)) is None:
+                break
+            self.sink.text(edited)
         self.name = self._source.name
-        lines = decode(block).split(self.end)
+        lines = text.split(self.end)
         out = self.sink.unterminated if lines[-1] else self.sink.lines.append
         if not lines[-1]:
             lines.pop()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import islice
 
 from pybash.commands import CommandError
-from pybash.commands.sed.script import CaseChange, Replacement, Substitution
+from pybash.commands.sed.script import CaseChange, Instruction, Replacement, Substitution
 from pybash.pattern import Match, Regex, watchdog
 
 _CASES: dict[str, Callable[[str], str]] = {"U": str.upper, "L": str.lower, "E": str}
@@ -30,6 +30,34 @@ def expand(replacement: Replacement, found: Match) -> str:
             pieces.append(_change_case(text[0], next_case) + text[1:] if next_case else text)
             next_case = ""
     return "".join(pieces)
+
+
+def block_editor(script: list[Instruction]) -> Callable[[str], str | None] | None:
+    """For a script of nothing but `s/regex/text/g`, a function that edits many lines at once, or gives None."""
+    steps: list[tuple[Regex, str]] = []
+    for item in script:
+        if item.letter != "s" or item.first or item.negated:
+            return None
+        regex, parts, every, occurrence, actions = item.substitution
+        text = "".join(part for part in parts if isinstance(part, str))
+        if not (regex and every) or occurrence > 1 or actions or parts not in ((), (text,)) or "\n" in text:
+            return None
+        steps.append((regex, text))
+
+    def edit(block: str) -> str | None:
+        for regex, text in steps:
+            watchdog.check()
+            if len(block) * len(text) > 1 << 24:
+                return None
+            if regex.literal and "\n" not in regex.literal:
+                block = block.replace(regex.literal, text)
+            elif pattern := len(block) > 4096 and regex.for_lines(block):
+                block = pattern.sub(text.replace("\\", r"\\"), block)
+            else:
+                return None
+        return block
+
+    return edit
 
 
 def last_regex(regex: Regex | None) -> Regex:
