@@ -19,9 +19,11 @@ LOG_SCRIPTS = {
     "sed addresses": "sed -e '/DEBUG/d' -e '1000,2000d' -e '/ERROR/s/$/ !/' log",
     "awk columns": "awk '{print $3, $7}' log",
     "awk sum": "awk '{bytes += $8} END {print bytes}' log",
-    "awk group by": "awk '{n[$4]++; b[$4] += $8} END {for (u in n) printf \"%s %d %.1f\\n\", u, n[u], b[u] / n[u]}' log | sort",
+    "awk group by": "awk '{n[$4]++; b[$4] += $8} "
+    'END {for (u in n) printf "%s %d %.1f\\n", u, n[u], b[u] / n[u]}\' log | sort',
     "awk filter": 'awk \'$7 >= 500 && $5 == "GET" {print NR ": " $6}\' log',
-    "awk split and gsub": 'awk \'/api/ {n = split($6, part, "/"); gsub(/[0-9]+/, "N", part[n]); print part[3], part[n]}\' log',
+    "awk split and gsub": 'awk \'/api/ {n = split($6, part, "/"); '
+    'gsub(/[0-9]+/, "N", part[n]); print part[3], part[n]}\' log',
     "awk first of each": "awk '!seen[$3]++' log",
 }
 TREE_SCRIPTS = {
@@ -45,7 +47,8 @@ def log(lines=50_000):
         f"2024-03-{1 + n // 2000 % 28:02}T{n // 60 % 24:02}:{n % 60:02}:{pick.randrange(60):02}Z "
         f"{pick.choices(['INFO', 'DEBUG', 'WARN', 'ERROR'], [70, 15, 10, 5])[0]} "
         f"10.{pick.randrange(4)}.{pick.randrange(16)}.{pick.randrange(256)} user{pick.randrange(500)} "
-        f"{pick.choice(['GET', 'GET', 'POST', 'PUT'])} /api/{pick.choice(['orders', 'users', 'items'])}/{pick.randrange(9999)} "
+        f"{pick.choice(['GET', 'GET', 'POST', 'PUT'])} "
+        f"/api/{pick.choice(['orders', 'users', 'items'])}/{pick.randrange(9999)} "
         f"{pick.choices([200, 301, 404, 500], [85, 5, 7, 3])[0]} {pick.randrange(90_000)} "
         f"{pick.choices(['request served from cache', 'request served', 'upstream Timeout, retrying'], [9, 9, 1])[0]}\n"
         for n in range(lines)

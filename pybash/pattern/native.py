@@ -1,6 +1,7 @@
 """Writing a tree as `re` source, to be compiled with `re.DOTALL`."""
 
 import re
+from itertools import pairwise
 
 from pybash.pattern import tree
 from pybash.pattern.charsets import mask_source
@@ -26,7 +27,8 @@ def source_of(node: Node, wide: bool, lines: bool = False) -> str:
         case tree.Chars():
             return node.wide() if wide else node.narrow
         case tree.Concat():
-            return "".join([source_of(item, wide, lines) for item in node.items])
+            pairs = pairwise([*node.items, tree.EMPTY])
+            return "".join([source_of(item, wide, lines) + "+" * _never_retreats(item, after) for item, after in pairs])
         case tree.Choice():
             return f"(?:{'|'.join([source_of(option, wide, lines) for option in node.options])})"
         case tree.Repeat():
@@ -44,6 +46,12 @@ def source_of(node: Node, wide: bool, lines: bool = False) -> str:
         case tree.Backreference():
             return f"(?{'i' * node.fold}:(?P=g{node.number}))"
     return ""
+
+
+def _never_retreats(node: Node, after: Node) -> bool:
+    """Whether `node` is a loop that may as well be possessive, which `re` runs faster."""
+    is_greedy_run = isinstance(node, tree.Repeat) and node.is_simple and not node.lazy
+    return is_greedy_run and not after.passes and not node.alphabet & after.first
 
 
 def _either_case(char: str) -> str:

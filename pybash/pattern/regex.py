@@ -32,8 +32,8 @@ _UNCHECKED_LENGTHS = (0, 16, 32, 48, 64, 96, 128, 192, 256, 512, 1024, 4096, 1 <
 class Regex:
     """Matches are leftmost-longest if `longest`, and otherwise the first in Perl's order.
 
-    `literal` is the pattern's text if it has no operator, and `texts` are what every match contains. The longest of them
-    is `required`.
+    `literal` is the pattern's text if it has no operator, and `texts` are what every match contains.
+    The longest of them is `required`.
     """
 
     def __init__(self, root: Node, parser: Parser, longest: bool) -> None:

@@ -2,7 +2,7 @@
 
 from pybash.commands.awk import functions
 from pybash.commands.awk import nodes as n
-from pybash.commands.awk.expressions import LONG, Code, Expressions, Kind, sequence
+from pybash.commands.awk.expressions import Code, Expressions, Kind, sequence
 from pybash.commands.awk.formatting import quick_format
 from pybash.commands.awk.nodes import Node
 from pybash.commands.awk.resolver import TEXT_FUNCTIONS
@@ -95,7 +95,7 @@ class Calls(Expressions):
         apply = sequence(
             f"({editor} := {edit})", *place.setup, f"({result} := {editor}({self.as_text(place.load)}))[1]"
         )
-        new = f"{result}[0] if len({result}[0]) < {LONG} else M.charge({result}[0], 1)"
+        new = self.charged(f"{result}[0]")
         return f"({sequence(place.store.format(f'str({new})'), f'float({result}[1])')} if {apply} else 0.0)"
 
 

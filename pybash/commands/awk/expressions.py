@@ -139,11 +139,7 @@ class Expressions:
                 joiner = " and " if operator == "&&" else " or "
                 return Code(f"({joiner.join(map(self.truth, operands))})", Kind.TRUTH)
             case n.Chain():
-                joined, result = self.joined(node), self.temporary()
-                parts = self.constant(len(node.operands))
-                return Code(
-                    f"({result} if len({result} := {joined}) < {LONG} else M.charge({result}, {parts}))", Kind.TEXT
-                )
+                return Code(self.charged(self.joined(node), len(node.operands)), Kind.TEXT)
             case n.Pattern():
                 return self._binary("~", n.RECORD, node)
             case n.Unary("!", operand):
@@ -163,7 +159,8 @@ class Expressions:
             case n.Call():
                 return self._call(node)
             case n.Builtin():
-                return self.builtin(node)
+                python, kind = self.builtin(node)
+                return Code(self.charged(python) if kind is Kind.TEXT else python, kind)
         raise CommandError("syntax error: a list in parentheses needs `in' after it", 1)
 
     def _variable(self, name: str) -> Code:
@@ -184,6 +181,11 @@ class Expressions:
         if position.value < 1:
             return "R.text()" if self.names.sets_fields else "R.line"
         return f"(R.fields or R.split())[{self.constant(int(position.value) - 1)}]"
+
+    def charged(self, python: str, copies: int = 1) -> str:
+        """For every new string that may be kept."""
+        text = self.temporary()
+        return f"({text} if len({text} := {python}) < {LONG} else M.charge({text}, {self.constant(copies)}))"
 
     def joined(self, chain: n.Chain, table: str = "T") -> str:
         parts = [self.text(operand, table) for operand in chain.operands]
@@ -252,6 +254,8 @@ class Expressions:
         """What to do first, where to store, and what. As in gawk, the right side is worked out before the left."""
         code = Code(self.number(node.value), Kind.NUMBER) if node.operator else self.code(node.value)
         kind = {Kind.INPUT: Kind.ANY, Kind.TEXT: Kind.STRING, Kind.TRUTH: Kind.NUMBER}.get(code.kind, code.kind)
+        if code.kind is Kind.INPUT:
+            code = Code(self.charged(code.python), code.kind)
         python, place = self.as_value(code), self.place(node.target)
         if code.kind is Kind.ANY and isinstance(node.value, n.Element) and self.names.has_subarrays:
             python = f"as_scalar({python})"

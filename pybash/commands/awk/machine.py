@@ -1,10 +1,9 @@
 """What a running awk program shares with its helpers: the special variables, the main input, and the budget."""
 
 import re
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Iterable
 from contextlib import suppress
 from functools import cached_property
-from itertools import islice
 from typing import Any
 
 from pybash.commands import Context
@@ -37,7 +36,6 @@ from pybash.pattern import PatternError, Regex, compile_regex
 ASSIGNMENT = re.compile(r"([A-Za-z_][A-Za-z0-9_]*)=(.*)", re.DOTALL)
 CALLS_PER_LEVEL = 100  # awk programs recurse far deeper than shell scripts, so each level of `call_depth` is this many
 _TICK = 256
-_SAMPLE = 32
 
 
 class Machine:
@@ -258,8 +256,7 @@ class Machine:
     async def tick(self) -> int:
         """Runs after so many rounds and calls, and says how many more may pass."""
         self.ctx.budget.reserve(_TICK * 1024)
-        if len(self.streams.pieces) > _TICK // 2:
-            await self.streams.flush()
+        await self.streams.flush_before_waiting()
         await self.ctx.step(_TICK)
         return _TICK - 1
 
@@ -273,15 +270,19 @@ class Machine:
         return await on_new_stack(function(depth, *arguments))
 
     def _memory(self) -> int:
-        """An estimate, from a sample of each array."""
-        frames = [value for frame in self.frames.values() for value in frame()]
-        values = {id(value): value for value in (*self.program.variables(), *frames)}.values()
-        return sum(_size(value, 3) for value in values)
-
-
-def _size(value: Value, depth: int) -> int:
-    if not isinstance(value, dict):
-        return len(value) if isinstance(value, str) else 0
-    sample = [*islice(value.items(), _SAMPLE // 2), *islice(reversed(value.items()), _SAMPLE // 2)] if depth else []
-    average = sum(len(key) + _size(item, depth - 1) for key, item in sample) // max(len(sample), 1)
-    return ELEMENT_SIZE + len(value) * (ELEMENT_SIZE + average)
+        pending: list[Iterable[Value]] = [self.program.variables(), *[frame() for frame in self.frames.values()]]
+        size, seen = 0, set()
+        while pending:
+            for value in pending.pop():
+                if isinstance(value, float):
+                    continue
+                if isinstance(value, str) and len(value) < ELEMENT_SIZE:
+                    size += len(value)
+                elif id(value) not in seen:  # what is large may be shared
+                    seen.add(id(value))
+                    if isinstance(value, dict):
+                        size += ELEMENT_SIZE * (len(value) + 1) + sum(map(len, value))
+                        pending.append(value.values())
+                    else:
+                        size += len(value)
+        return size

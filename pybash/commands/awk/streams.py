@@ -58,7 +58,7 @@ class Streams:
             await writer.flush()
 
     async def flush_before_waiting(self) -> None:
-        if self.pieces and (not self._children or sum(map(len, self.pieces)) > _STDIO_BUFFER):
+        if self.pieces and (not self._children or len(self.pieces) + sum(map(len, self.pieces)) > _STDIO_BUFFER):
             await self.flush()
 
     async def flush_named(self, name: str = "") -> float:

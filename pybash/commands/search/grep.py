@@ -11,7 +11,7 @@ from pybash.commands.search.searcher import UNLIMITED, Lines, Searcher, parse_co
 from pybash.fs import Stat
 from pybash.kernel.files import RegularFile
 from pybash.pattern import PatternError, Regex, compile_regex
-from pybash.pattern.glob import compile_glob
+from pybash.pattern.glob import Glob, compile_glob
 from pybash.text import decode, encode
 
 _COLORS = {"ms": "01;31", "mc": "01;31", "fn": "35", "ln": "32", "bn": "32", "se": "36", "sl": "", "cx": ""}
@@ -193,6 +193,18 @@ class Grep(Searcher):
         if rows:
             self.pieces += label, text, end
 
+    def show_block(self, text: str) -> bool:
+        options = self.options
+        is_bare = self._name is None and not (self.colors or options.line_number or options.initial_tab)
+        if not (options.only_matching and is_bare and self.shows_lines and self.most == UNLIMITED and self.end == "\n"):
+            return False
+        if self.regex.groups or self.finder is not self.regex or not (pattern := self.regex.for_lines(text)):
+            return False
+        if matches := pattern.findall(text):
+            self.found += len(matches)
+            self.pieces += "\n".join(matches), "\n"
+        return True
+
     def _matches(self, texts: list[str]) -> list[str]:
         regex = self.finder
         if not regex.groups and self.end == "\n" and (pattern := regex.for_lines(text := "\n".join(texts))):
@@ -272,7 +284,7 @@ class _Files:
 
     def __init__(self, ctx: Context, options: Options, searcher: Searcher) -> None:
         self.ctx, self.options, self.searcher = ctx, options, searcher
-        self.globs: list[tuple[bool, str]] = []
+        self.globs: list[tuple[bool, Glob]] = []
         self.in_directory = False
 
     def _is_skipped(self, names: list[str], is_directory: bool) -> bool:
@@ -280,8 +292,9 @@ class _Files:
             globs = [compile_glob(glob.rstrip("/") or glob) for glob in self.options.excluded_directories]
             return any(glob.matches(name) for glob in globs for name in names)
         for included, glob in reversed(self.globs):
-            if any(map(compile_glob(glob).matches, names)):
-                return not included
+            for name in names:
+                if glob.matches(name):
+                    return not included
         return bool(self.globs) and self.globs[0][0]
 
     async def complain(self, message: str) -> None:
@@ -294,7 +307,7 @@ class _Files:
         options = self.options
         for kind, text in options.globs:
             texts = await _read_list(self.ctx, text) if kind == "<" else [text]
-            self.globs += [(kind == "+", glob) for glob in texts]
+            self.globs += [(kind == "+", compile_glob(glob)) for glob in texts]
         recursive = options.directories in ("recurse", "follow")
         looks = options.directories != "read" or options.devices or self.globs or options.excluded_directories
         for operand in options.operands or ["." if recursive else "-"]:

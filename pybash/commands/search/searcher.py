@@ -73,6 +73,10 @@ class Searcher:
         """Append the output for `lines` to `pieces`."""
         raise NotImplementedError
 
+    def show_block(self, text: str) -> bool:
+        """Search and show a block in some quicker way, if there is one."""
+        return False
+
     def inspect(self, block: bytes) -> bytes | None:
         """The block as it should be searched, or None to give the file up."""
         return block
@@ -91,7 +95,7 @@ class Searcher:
         return list(compress(candidates, map(regex.test, lines)))
 
     def _select(self, text: str, lines: list[str], haystack: str | None) -> Sequence[int]:
-        """The indexes of the selected lines. `haystack` is the text in which to look for the needle, if there is one."""
+        """The indexes of the selected lines. `haystack` is where to look for the needle, if there is one."""
         if haystack is None:
             matching = self._verify(lines, range(len(lines)), not text.isascii())
         else:
@@ -110,20 +114,22 @@ class Searcher:
 
     def _find_lines(self, text: str, haystack: str | None) -> tuple[Lines, Sequence[int]] | None:
         """Jump from one likely line to the next, without splitting the others. Gives those, and the ones that match."""
-        end, places = self.end, []
-        if haystack is not None and (len(self._needle) > 1 or self._needle not in haystack[:256]):
-            find, needle, at = haystack.find, self._needle, 0
-            while (at := find(needle, at)) >= 0:
-                places.append(at)
-                at = find(end, at) + 1 or len(text)
-            is_sure = self.regex.root is self.regex.required and end not in needle
-        elif pattern := end == "\n" and self.regex.for_lines(text):
-            at, is_sure = 0, True
+        end, needle, places, at = self.end, self._needle, [], 0
+        is_sure = self.regex.root is self.regex.required and end not in needle
+        is_vague = haystack is None or (not is_sure and haystack.count(needle, 0, 1024) > 4)
+        if pattern := is_vague and end == "\n" and self.regex.for_lines(text):
+            is_sure = True
             while found := pattern.search(text, at):
                 places.append(found.start())
                 at = text.find(end, found.end()) + 1 or len(text)
+        elif haystack is not None:
+            while (at := haystack.find(needle, at)) >= 0:
+                places.append(at)
+                at = haystack.find(end, at) + 1 or len(text)
         else:
             return None
+        if not places:
+            return Lines([], (), ()), ()
         ended = text if text[-1] == end else text + end
         texts = [text[text.rfind(end, 0, at) + 1 : ended.find(end, at)] for at in places]
         numbers = chosen = range(len(texts))
@@ -143,6 +149,8 @@ class Searcher:
         haystack = None if not self._needle else text if not self._folds else text.lower() if text.isascii() else None
         if may_jump and haystack is not None and self._needle not in haystack:
             chosen: Sequence[int] = ()
+        elif may_jump and len(text) > _SAMPLE and self.show_block(text):
+            chosen = ()
         elif may_jump and text and not self._is_dense and (found := self._find_lines(text, haystack)):
             chosen = self.take(*found)
         else:
