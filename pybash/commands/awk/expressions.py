@@ -165,7 +165,7 @@ class Expressions:
 
     def _variable(self, name: str) -> Code:
         if name == "NF":
-            return Code("R.count()", Kind.NUMBER)
+            return Code("(R.length + 0.0 if R.fields else R.count())", Kind.NUMBER)
         if name in ("NR", "FNR"):
             return Code("R.number" if name == "NR" else "(R.number - R.earlier)", Kind.NUMBER)
         if name in SPECIALS:
@@ -214,7 +214,9 @@ class Expressions:
             return f"{self.as_text(left)} {operator} {self.as_text(right)}"
         first, second, pair = self.temporary(), self.temporary(), self.temporary()
         if left.kind is Kind.INPUT and right.kind in NUMBERS and not self.may_fold:
-            is_text = f"({pair} := numeric({first} := {left.python}), {second} := {self.as_number(right)})[0] is None"
+            digits = f"({first} := {left.python}).isdigit() and {first}.isascii()"
+            amount = f"({pair} := float({first}) if {digits} else numeric({first}))"
+            is_text = f"({amount} is None) is (({second} := {self.as_number(right)}) is not None)"
             return f"{first} {operator} T[{second}] if {is_text} else {pair} {operator} {second}"
         both = (
             f"({first} := {self.as_value(left)}).__class__ is ({second} := {self.as_value(right)}).__class__ is float"

@@ -40,7 +40,7 @@ _TICK = 256
 
 class Machine:
     status = 0
-    folds = False
+    folds = edits_in_place = False
     ofs, ors, subsep, separator, record_separator = " ", "\n", "\x1c", " ", "\n"
     reader: Reader | None = None
     _splitting = "FS"  # or FPAT or FIELDWIDTHS, whichever was assigned last
@@ -87,6 +87,8 @@ class Machine:
             if self.reader:
                 self.reader.skip()
             self._operand = 1 << 62
+            if self.edits_in_place:
+                await self.streams.edit_in_place(None)
             with suppress(Exit):
                 if "END" in sections:
                     await sections["END"]()
@@ -238,6 +240,8 @@ class Machine:
             self.reader = Reader(self, await self.ctx.open("-" if path == "/dev/stdin" else path))
         except OSError as error:
             failure = error
+        if self.edits_in_place:
+            await self.streams.edit_in_place(None if failure or path in ("-", "/dev/stdin") else path)
         try:
             if "BEGINFILE" in self.program.sections:
                 self.specials["ERRNO"] = failure.strerror if failure else ""

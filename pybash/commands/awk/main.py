@@ -40,11 +40,14 @@ class Options(Arguments):
         option("-F", "--field-separator", metavar="FS", parse="FS={}".format, help="split fields at FS"),
         option("-v", "--assign", metavar="NAME=VALUE", help="set a variable before the program starts"),
     )
+    library: str | None = option(
+        "-i", "--include", metavar="inplace", help="replace each file by what is printed for it"
+    )
     version: bool = flag("-V", help="show the version")
     defaults: bool = flag("-r", "--re-interval", "-O", "--optimize", help="have no effect: they are the default")
     unsupported: None = refused(
         *("-b", "--characters-as-bytes", "-c", "--traditional", "-P", "--posix", "-M", "--bignum", "-n"),
-        *("--non-decimal-data", "-i", "--include", "-l", "--load", "-L", "--lint", "-S", "--sandbox", "-E", "--exec"),
+        *("--non-decimal-data", "-l", "--load", "-L", "--lint", "-S", "--sandbox", "-E", "--exec"),
         *("-d", "--dump-variables", "-D", "--debug", "-o", "--pretty-print", "-p", "--profile", "-W"),
     )
     operands: list[str] = operands("FILE")
@@ -73,6 +76,8 @@ async def _read(ctx: Context, path: str) -> str:
 async def awk(ctx: Context, options: Options) -> int:
     if options.version:
         raise Asked("--version")
+    if options.library not in (None, "inplace", "inplace.awk"):
+        raise UsageError("option '-i' takes only 'inplace'; use -f for a library")
     if not options.sources and not options.operands:
         raise UsageError("a program is required")
     sources = options.sources or [(_COMMAND_LINE, options.operands.pop(0))]
@@ -83,6 +88,7 @@ async def awk(ctx: Context, options: Options) -> int:
     given = frozenset(text.partition("=")[0] for text in (*options.assignments, *options.operands) if "=" in text)
     compiled = _compile(tuple(sources), given, ctx.budget.limits.nesting)
     machine = Machine(ctx, compiled, [ctx.name, *options.operands])
+    machine.edits_in_place = options.library is not None
     try:
         for text in options.assignments:
             machine.assign_from_outside(*text.split("=", 1))

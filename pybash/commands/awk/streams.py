@@ -7,7 +7,7 @@ from pybash.commands import Input, Output
 from pybash.commands.awk.reader import Reader
 from pybash.commands.awk.values import FatalError
 from pybash.kernel.files import BLOCK, OpenFile, RegularFile
-from pybash.kernel.pipes import BrokenPipe, open_pipe
+from pybash.kernel.pipes import BrokenPipe, Collector, open_pipe
 from pybash.kernel.process import Process
 from pybash.limits import LimitExceeded
 
@@ -47,6 +47,7 @@ class Streams:
         self._readers: dict[str, Reader] = {}
         self._children: dict[OpenFile, Process] = {}
         self._buffered = 0
+        self._edited: str | None = None
 
     @property
     def readers(self) -> list[Reader]:
@@ -91,7 +92,8 @@ class Streams:
         if writer is None:
             if how != "|" and name in ("/dev/stderr", "/dev/fd/2"):
                 return await self.ctx.stderr.print(text)
-            writer = self._stdout if how != "|" and name in _STANDARD_OUTPUT else await self._create(how, name)
+            is_standard = how != "|" and name in _STANDARD_OUTPUT and not self._edited
+            writer = self._stdout if is_standard else await self._create(how, name)
         writer.pieces.append(text)
         self._buffered += len(text) + 64
         if self._buffered > 8 * BLOCK:
@@ -144,6 +146,14 @@ class Streams:
         self.ctx.release(file)
         child = self._children.pop(file, None)
         return await _status(child) if child else 0.0
+
+    async def edit_in_place(self, path: str | None) -> None:
+        """Finish the file that is being edited, if any, and let standard output replace `path` from now on."""
+        await self.flush()
+        if isinstance(edited := self._stdout.output.file, Collector) and self._edited:
+            await self.ctx.fs.write_bytes(self._edited, await edited.collect())
+        self._edited = path
+        self._stdout.output = Output(Collector(self.ctx.budget), self.ctx.budget) if path else self.ctx.stdout
 
     async def close_all(self) -> None:
         await self.flush()

@@ -47,6 +47,8 @@ awk 'BEGIN { for (i = 0; i < 6; i++) { switch (i) { case 0: continue; case 1: ca
 ### operands
 printf 'a\nb\n' > x; echo c > y; awk '{ print FILENAME, FNR, NR, v }' v=1 x v='\t2' y; awk 'FNR == 1 { print; nextfile }' x y; awk 'BEGINFILE { print "<" FILENAME } ENDFILE { print FNR ">" }' x y
 awk 'BEGIN { print ARGC, ARGV[2]; ARGV[1] = "y"; delete ARGV[2] } 1' x -z; awk -v n=010 'BEGIN { print n + 1, (n == 10) }'; echo '{ print $1 }' > p; awk -f p -e 'END { print NR }' x; awk 'NR == FNR { s[$0]; next } !($0 in s)' x y; awk 1 none 2>&1; echo $?
+### in place
+seq 2 > a; seq 3 4 > b; awk -i inplace 'BEGIN { print "start" } { print $1 * 2 } END { print "end" }' a b; cat a b
 ### ignoring case, time and chance
 echo 'Foo' | awk 'BEGIN { IGNORECASE = 1 } /foo/ { print ($1 == "FOO"), index($1, "O"), gsub(/O/, "x") }'
 awk 'BEGIN { t = mktime("2024 02 30 12 00 00"); print t, strftime("%F %T %a", t), mktime("x"), strftime("%H", 0, 1); print rand(), rand(); srand(42); print rand(), srand() }'
