@@ -213,7 +213,7 @@ class Compiler(Calls):
             case n.ForIn(variable, array, body):
                 key = self.temporary()
                 with block(f"for {key} in await M.order.keys({self.array(array)})"):
-                    line(self.place(variable).store.format(f"str({key})"))
+                    line(self.place(variable).store.format(key))
                     self._loop_body(body, _Enclosing())
             case n.Switch():
                 self._switch(node)

@@ -77,7 +77,10 @@ class Order:
 
     async def keys(self, array: Array) -> list[str]:
         how = "PROCINFO" in self.machine.arrays and self.machine.arrays["PROCINFO"].get("sorted_in")
-        return await self._sorted(array, self.machine.texts.text(how)) if how else _natural(list(array))
+        keys = await self._sorted(array, self.machine.texts.text(how)) if how else _natural(list(array))
+        if keys and _is_integer(next(iter(array), "")):  # gawk's tables of integers give keys that compare as numbers
+            return [Datum(key) if _is_integer(key) else str(key) for key in keys]
+        return list(map(str, keys))
 
     async def sort(self, by_key: bool, source: Array, target: Array | None = None, how: str = "") -> float:
         keys = await self._sorted(source, how or ("@ind_str_asc" if by_key else "@val_type_asc"))

@@ -30,6 +30,8 @@ awk 'BEGIN { s = "héllo world"; print length(s), substr(s, 2, 3), substr(s, 0, 
 echo 'the quick brown fox jumps over the lazy dog é' | awk '{ for (i = 1; i <= NF; i++) n[$i]++; for (k in n) printf "%s ", k; print "" }'
 awk 'BEGIN { for (i = 0; i < 500; i++) a["k" i]; for (k in a) s = s k; print s; b[5]; b[3]; b["x"]; b[-1]; b[100]; for (k in b) printf "%s ", k; for (i = -1; i > -60; i -= 1) c[i]; for (k in c) printf "%s ", k }' | md5sum
 awk 'BEGIN { b[500]; b[200]; b[404]; b["x"]; b[-1]; b[1.5]; for (k in b) printf "%s ", k; print ""; for (i = -1; i > -20; i--) c[i]; for (k in c) printf "%s ", k }'
+### integer keys compare as numbers
+awk 'BEGIN { a[3]; a[20]; for (k in a) print (k < 10); b["x"]; b[3]; for (k in b) print (k < 10); PROCINFO["sorted_in"] = "@ind_num_desc"; for (k in a) print (k < 10) }'
 ### sorting
 awk 'function by_length(i, a, j, b) { return length(a) - length(b) } BEGIN { split("pear 10 fig 9 apples", v); n = asort(v, w); for (i = 1; i <= n; i++) printf "%s ", w[i]
   a["b"] = 1; a["a"] = 3; a["c"] = 2; asorti(a, k); print k[1] k[3]; PROCINFO["sorted_in"] = "@val_num_desc"; for (i in a) printf "%s ", i; PROCINFO["sorted_in"] = "@ind_str_desc"; for (i in a) printf "%s ", i
