@@ -160,7 +160,7 @@ class Compiler(Calls):
         self.in_rules = True
         with self._coroutine("main"), block("while await M.fill()"), block("for R.line in M.reader.records"):
             line("R.number += 1.0")
-            if rules and self._needs_fields(rules[0]):  # `R.split()`, with its usual case written out
+            if any(map(self._needs_fields, rules)):  # `R.split()`, with its usual case written out
                 fields = f"R.line.split(R.separator, R.most) if R.is_simple and 0 < len(R.line) < {LONG} else ()"
                 line(f"R.fields = fields = {fields}; R.length = size = len(fields)")
                 line(f"if size < {self.constant(max(self.names.highest_field, 1))}: R.split()")
