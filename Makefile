@@ -6,7 +6,7 @@ VENV := .venv/installed
 NODE := web/node_modules/.package-lock.json
 PEERS := benchmarks/node_modules/.package-lock.json
 
-.PHONY: demo site test lint benchmark lock
+.PHONY: demo site test lint docs benchmark lock
 
 demo: site
 	$(BIN)/python -m http.server $(PORT) --bind 127.0.0.1 --directory dist/site
@@ -26,16 +26,20 @@ lint: $(VENV) $(NODE)
 	$(BIN)/lint-imports
 	cd web && npx --no -- tsc
 
+docs: $(VENV)
+	$(BIN)/python -m pybash.commands.reference > docs/commands.md
+
 benchmark: $(VENV) $(PEERS)
 	$(BIN)/python -m benchmarks $(ARGS)
 
-lock:
-	uv pip compile --quiet --universal --python-version 3.11 --no-annotate --no-header \
-		pyproject.toml requirements.in --output-file requirements.txt
+lock: | $(VENV)
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-annotate --no-header \
+		--all-extras pyproject.toml requirements.in --output-file requirements.txt
 
 $(VENV): requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --no-deps --requirement requirements.txt
+	$(BIN)/python -m pip install --quiet --constraint requirements.txt uv
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --no-deps --requirement requirements.txt
 	$(BIN)/python -m pip install --quiet --no-deps --no-build-isolation --editable .
 	touch $@
 

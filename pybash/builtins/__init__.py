@@ -10,6 +10,7 @@ _MODULES = {
     "completion": "bind compgen complete compopt",
     "declare": "declare export local readonly typeset unset",
     "directories": "cd dirs popd pushd pwd",
+    "dotenv": "dotenv",
     "flow": ". : break builtin caller continue eval exec exit false let logout return source true",
     "getopts": "getopts",
     "history": "fc history",

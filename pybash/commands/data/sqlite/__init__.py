@@ -1,0 +1,1 @@
+"""sqlite3. `database` confines the engine, `modes` prints rows, `session` runs scripts, `dots` dot commands."""

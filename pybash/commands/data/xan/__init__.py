@@ -1,0 +1,1 @@
+"""xan. `command` finds the subcommand; `expressions`, `functions` and `aggregates` are its language."""
