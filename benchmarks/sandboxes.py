@@ -1,4 +1,4 @@
-"""What it costs to make and to fork a sandbox. Run it as `python -m benchmarks.sandboxes`."""
+"""What it costs to make and to fork a sandbox. On Linux, run it as `python -m benchmarks.sandboxes`."""
 
 import subprocess
 import sys
@@ -10,15 +10,17 @@ import bashkit
 import pybash
 
 MEMORY = """
-import resource, {module}
+import os, {module}
+def resident():
+    return int(open("/proc/self/statm").read().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1024
 def used():
     shell = {module}.Bash()
     shell.{method}("echo hi > /tmp/f; cat /tmp/f")
     return shell
 used()
-before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+before = resident()
 shells = [used() for _ in range(5000)]
-print((resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before) / len(shells))
+print((resident() - before) / len(shells))
 """
 
 

@@ -15,6 +15,7 @@ from pybash.syntax.parser import parse
 from pybash.syntax.scanner import ParseError
 
 if TYPE_CHECKING:
+    from pybash.agents.tool import BashTool
     from pybash.commands.custom.context import CommandContext
     from pybash.commands.custom.functions import CustomCommand
     from pybash.commands.custom.tools import Tool
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
     from pybash.syntax.walk import rewrite, walk
 
 _ON_FIRST_USE = {
+    "agents.tool": "BashTool",
     "commands.custom.context": "CommandContext",
     "commands.custom.functions": "CustomCommand",
     "commands.custom.tools": "Tool",
@@ -45,6 +47,7 @@ _ON_FIRST_USE = {
 
 __all__ = [
     "Bash",
+    "BashTool",
     "Cancel",
     "CommandContext",
     "CommandError",
@@ -70,6 +73,11 @@ __all__ = [
     "rewrite",
     "walk",
 ]
+
+
+def load_ipython_extension(ipython: Any) -> None:
+    """`%load_ext pybash` calls this."""
+    import_module("pybash.browser.notebook").load(ipython)
 
 
 def __getattr__(name: str) -> Any:

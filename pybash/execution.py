@@ -3,6 +3,7 @@
 import codecs
 import posixpath
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any, TypedDict
 
 from pybash.compiler.interpreter import Interpreter
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from pybash.bash import Bash
 
 Listener = Callable[[str], object]
+Sink = Callable[[int, bytes], None]
 
 
 class ExecOptions(TypedDict, total=False):
@@ -33,6 +35,14 @@ class ExecOptions(TypedDict, total=False):
     on_stdout: Listener | None
     """Called with text as it is written. The result holds it too."""
     on_stderr: Listener | None
+    sink: Sink | None
+    """Takes each write as a descriptor, 1 or 2, and bytes, in place of the result and the listeners."""
+    terminal: bool
+    """Whether commands should take the output for a terminal."""
+    aside: bool
+    """In a session: see its state, but leave no trace in it, and write to this call's own streams."""
+    argv: Sequence[str] | None
+    """`$0` and the positional parameters of a new shell."""
 
 
 class Execution:
@@ -51,6 +61,10 @@ class Execution:
         timeout: float | None = None,
         on_stdout: Listener | None = None,
         on_stderr: Listener | None = None,
+        sink: Sink | None = None,
+        terminal: bool = False,
+        aside: bool = False,
+        argv: Sequence[str] | None = None,
     ) -> None:
         if not isinstance(script, str):
             raise TypeError(f"the script must be a str, not {type(script).__name__}")
@@ -59,10 +73,13 @@ class Execution:
         self.metadata: dict[str, Any] = {}
         self.kernel = kernel = Kernel(bash.fs, limits, bash.programs)
         self.chunks: list[Chunk] = []
-        self.write_error = self._recorder(2, on_stderr)
+        self.argv, self.aside = argv, aside
+        write = self._recorder(1, on_stdout) if sink is None else partial(sink, 1)
+        self.write_error = self._recorder(2, on_stderr) if sink is None else partial(sink, 2)
         if not isinstance(stdin, OpenFile):
             stdin = Text(encode(stdin) if isinstance(stdin, str) else stdin or b"")
-        stdout, stderr = Outlet(kernel.budget, self._recorder(1, on_stdout)), Outlet(kernel.budget, self.write_error)
+        stdout, stderr = Outlet(kernel.budget, write), Outlet(kernel.budget, self.write_error)
+        stdout.is_terminal = stderr.is_terminal = terminal
         self.process = Process(kernel, None, {0: stdin, 1: stdout, 2: stderr}, bash.cwd, 0o022)
         self.shell: Interpreter | None = None
         self.process.start(self._main(bash, env or {}, replace_env, cwd, args or ()))
@@ -87,7 +104,12 @@ class Execution:
         variables = env if replace_env else {**bash.env, **env} if env and session is None else bash.env
         sh = self.shell = Interpreter(self.process, variables, bash.builtins)
         sh.extra_arguments = args
-        if session is not None:
+        if self.argv:
+            sh.name, *sh.args = self.argv
+            sh.source = sh.name
+        if session is not None and self.aside:
+            await session.lend(sh)
+        elif session is not None:
             return await session.run(sh, script, env, None if cwd is None else view.cwd)
         return await live(sh, lambda _: sh.run_source(script))
 

@@ -90,7 +90,7 @@ class Guard(Mapping[str, Program]):
     ) -> int:
         before, after = self.hooks.before_command, self.hooks.after_command
         try:
-            argv = (before and _call(before, argv.copy())) or argv
+            argv = (before and await _call(process, before, argv.copy())) or argv
             if reason := self.refusal(argv, is_builtin):
                 raise Cancel(f"refused by policy: {reason}")
         except Cancel as cancel:
@@ -98,7 +98,7 @@ class Guard(Mapping[str, Program]):
                 process.fds.get(2, CLOSED).put(encode(f"{argv[0]}: {cancel}\n"))
             return cancel.status
         status = await start(argv)
-        replaced = after and _call(after, argv, status)
+        replaced = after and await _call(process, after, argv, status)
         return status if replaced is None else int(replaced)
 
     async def _program(self, name: str, process: Process, argv: list[str], env: dict[str, str]) -> int:
@@ -110,9 +110,10 @@ class Guard(Mapping[str, Program]):
         return await self.run(process, [name, *argv[1:]], False, start)
 
 
-def _call(hook: Callable[..., Any], *arguments: Any) -> Any:
+async def _call(process: Process, hook: Callable[..., Any], *arguments: Any) -> Any:
     try:
-        return hook(*arguments)
+        outcome = hook(*arguments)
+        return await process.kernel.host.wait(lambda: outcome) if isinstance(outcome, Awaitable) else outcome
     except Cancel:
         raise
     except Exception as error:

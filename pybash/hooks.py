@@ -22,7 +22,7 @@ class Hooks(NamedTuple):
     before_exec: Callable[[str], str | None] | None = None
     after_exec: "Callable[[str, Result], Result | None] | None" = None
     before_command: Callable[[list[str]], list[str] | None] | None = None
-    """Sees each builtin and program with its expanded arguments, whoever starts it."""
+    """Sees each builtin and program with its expanded arguments, whoever starts it. This and the next may be async."""
     after_command: Callable[[list[str], int], int | None] | None = None
     before_request: Callable[[Any], Any] | None = None
     after_request: Callable[[Any, Any], Any] | None = None

@@ -30,25 +30,30 @@ class Flags(NamedTuple):
     values: Mapping[str, str] = {}
     """For a flag, a regex that its whole value has to match."""
 
-    def refusal(self, used: Sequence[Used]) -> str | None:
-        def among(spellings: Sequence[str], names: Sequence[str]) -> bool:
-            return any(name == "*" or name in spellings or _dashed(name) in spellings for name in names)
+    def forbids(self, spellings: Sequence[str]) -> bool:
+        """Whether this flag is refused whatever comes with it."""
+        return self._replace(values={}).refusal([(spellings, ())]) is not None
 
+    def refusal(self, used: Sequence[Used]) -> str | None:
         for spellings, texts in used:
-            if among(spellings, self.deny):
+            if _among(spellings, self.deny):
                 return f"the flag {spellings[-1]} is denied"
             for name, pattern in self.values.items():
-                if among(spellings, [name]) and not all(re.fullmatch(pattern, text) for text in texts):
+                if _among(spellings, [name]) and not all(re.fullmatch(pattern, text) for text in texts):
                     return f"the value of {spellings[-1]} must match {pattern}"
         for combination in self.deny_combinations:
-            if all(any(among(spellings, [name]) for spellings, _ in used) for name in combination):
+            if all(any(_among(spellings, [name]) for spellings, _ in used) for name in combination):
                 return f"the flags {' '.join(combination)} are denied together"
-        others = [spellings for spellings, _ in used if not among(spellings, self.allow or ())]
+        others = [spellings for spellings, _ in used if not _among(spellings, self.allow or ())]
         if others and (self.allow is not None or self.allow_combinations is not None):
             combinations = self.allow_combinations or ()
-            if not any(all(among(spellings, names) for spellings in others) for names in combinations):
+            if not any(all(_among(spellings, names) for spellings in others) for names in combinations):
                 return f"{' '.join(spellings[-1] for spellings in others)} is not allowed"
         return None
+
+
+def _among(spellings: Sequence[str], names: Sequence[str]) -> bool:
+    return any(name == "*" or name in spellings or _dashed(name) in spellings for name in names)
 
 
 def _dashed(name: str) -> str:

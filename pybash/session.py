@@ -61,18 +61,35 @@ class Session:
     def __init__(self, state: State | None = None) -> None:
         self.state = state
         self.queue: deque[Interpreter] = deque()
+        self.exited = False  # whether the last call ended as `exit` would end a shell
 
     def replace(self, state: State | None) -> None:
         if self.state is not None:
             self.state.close()
         self.state = state
 
+    async def _take_turn(self, sh: Interpreter) -> None:
+        self.queue.append(sh)
+        while self.queue[0] is not sh:
+            await sh.process.sleep(0.002)
+
+    async def lend(self, sh: Interpreter) -> None:
+        """Give the new shell `sh` a view of the variables, functions and directory."""
+        try:
+            await self._take_turn(sh)
+        finally:
+            self.queue.remove(sh)
+        if (state := self.state) is not None:
+            sh.take_variables(state.variables.fork())
+            vars(sh).update(
+                {name: state.fields[name] for name in ("aliases", "completions", "functions", "pwd", "status")}
+            )
+            sh.fs.cwd, sh.fs.umask = state.cwd, state.umask
+
     async def run(self, sh: Interpreter, script: str, env: Mapping[str, str], cwd: str | None) -> int:
         """`sh` is a new shell. `env` and the real path `cwd` hold for this call alone."""
-        self.queue.append(sh)
         try:
-            while self.queue[0] is not sh:
-                await sh.process.sleep(0.002)
+            await self._take_turn(sh)
             streams = self._resume(sh)
             home = sh.pwd, sh.fs.cwd
             bindings = {**env} if cwd is None else {**env, "PWD": cwd}
@@ -82,7 +99,8 @@ class Session:
             if cwd is not None:
                 sh.pwd = sh.fs.cwd = cwd
             try:
-                return await _prompt(sh, script)
+                self.exited = await _prompt(sh, script)
+                return +sh.status
             finally:
                 sh.final_environment = sh.vars.environment()
                 sh.vars.pop_frame()
@@ -97,15 +115,15 @@ class Session:
         streams = [process.fds[fd] for fd in range(3)]
         if state is None:
             return streams
-        sh.vars, sh.plain = state.variables, state.variables.plain
         vars(sh).update(state.fields, traps={})
-        sh.set_option("xtrace", "xtrace" in sh.options)
-        sh.attach(process)
+        sh.take_variables(state.variables)
         process.fs.cwd, process.fs.umask = state.cwd, state.umask
         process.fds.clear()
         process.fds.update(
             {fd: streams[file].retain() if isinstance(file, int) else file for fd, file in state.descriptors.items()}
         )
+        for stream in streams:
+            stream.close()
         for name, action in state.fields["traps"].items():
             set_trap(sh, name, action)
         return streams
@@ -123,17 +141,19 @@ class Session:
         self.state = State(sh.vars, fields, sh.fs.cwd, sh.fs.umask, descriptors)
 
 
-async def _prompt(sh: Interpreter, script: str) -> int:
-    """`exit` ends the call and runs the EXIT trap, but the session goes on."""
+async def _prompt(sh: Interpreter, script: str) -> bool:
+    """Returns whether the script exited. That runs the EXIT trap, but the session goes on."""
+    exited = False
     try:
         await sh.run_source(script)
         if sh.pending_signals:
             await run_pending(sh)
     except Exit:
+        exited = True
         await run_exit_trap(sh)
         set_trap(sh, "EXIT", None)
     await _empty_pipes(sh)
-    return +sh.status
+    return exited
 
 
 async def _empty_pipes(sh: Interpreter) -> None:

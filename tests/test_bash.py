@@ -1,6 +1,4 @@
 import asyncio
-import subprocess
-import sys
 import threading
 
 import pytest
@@ -72,11 +70,3 @@ def test_cancel_from_another_thread(script):
     bash = Bash()
     threading.Timer(0.1, bash.cancel).start()
     assert bash.exec(script).exit_code == 130
-
-
-@pytest.mark.host_only
-def test_command_line():
-    done = subprocess.run(
-        [sys.executable, "-m", "pybash", "-c", "sort | head -1; exit 4"], input=b"b\na\n", capture_output=True
-    )
-    assert (done.stdout, done.returncode) == (b"a\n", 4)

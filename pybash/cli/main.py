@@ -1,19 +1,25 @@
-"""`pybash -c SCRIPT`."""
+"""The `pybash` command."""
 
-import argparse
 import sys
+from importlib import import_module
 
-from pybash import Bash, __version__
-from pybash.cli.streams import HostInput
+_SUBCOMMANDS = {"fmt": "pybash.cli.fmt", "mcp": "pybash.cli.mcp", "serve": "pybash.cli.serve"}
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(prog="pybash", description="Run a bash script in a sandbox.")
-    parser.add_argument("-c", dest="script", required=True, help="the script to run")
-    parser.add_argument("--version", action="version", version=f"pybash {__version__}")
-    options = parser.parse_args()
-    result = Bash().exec(options.script, stdin=HostInput())
-    sys.stdout.buffer.write(result.stdout_bytes)
-    sys.stdout.flush()
-    sys.stderr.buffer.write(result.stderr_bytes)
-    return result.exit_code
+    arguments = sys.argv[1:]
+    name = arguments.pop(0) if arguments and arguments[0] in _SUBCOMMANDS else ""
+    try:
+        return int(import_module(_SUBCOMMANDS.get(name, "pybash.cli.run")).main(arguments))
+    except ModuleNotFoundError as error:
+        if name not in ("mcp", "serve"):
+            raise
+        problem = f"{name} needs {error.name}: install pybash with its extra, as in pip install '.[{name}]'"
+    except OSError as error:
+        problem = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+    except ValueError as error:
+        problem = str(error)
+    except KeyboardInterrupt:
+        return 130
+    print(f"pybash: {problem}", file=sys.stderr)
+    return 2

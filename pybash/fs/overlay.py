@@ -159,6 +159,7 @@ class OverlayFs(InMemoryFs):
             for path, old, new in self.differences():
                 before = b"" if not old or old.kind != "file" else self._read(path, 0, old.size)
                 after = self.contents(new.ino) if new and new.mode & TYPE == S_IFREG else b""
+                path = path if path.isprintable() else ascii(path)  # a person reads this
                 names = f"a/{path}" if old else "/dev/null", f"b/{path}" if new else "/dev/null"
                 if old and new and _mode(old) != new.mode and old.kind != "symlink":
                     text += f"Mode of {path} changed from {_mode(old) & 0o7777:o} to {new.mode & 0o7777:o}\n"
@@ -169,7 +170,7 @@ class OverlayFs(InMemoryFs):
                     for line in unified_diff(next(lines), next(lines), *names):
                         text += line if line.endswith("\n") else line + "\n\\ No newline at end of file\n"
                 elif new and new.mode & TYPE == S_IFLNK:
-                    text += f"Symbolic link {path} now points to {new.content}\n"
+                    text += f"Symbolic link {path} now points to {new.content!r}\n"
                 elif not (old and new):
                     kind = KINDS[new.mode & TYPE] if new else old and old.kind
                     text += f"{'Added' if new else 'Deleted'} {kind} {path}\n"

@@ -37,6 +37,9 @@ class OpenFile:
         """Up to `size` bytes, as soon as there are any, and none past the first `stop` byte. Empty at the end."""
         raise os_error(errno.EBADF)
 
+    def unread(self, data: bytes) -> None:
+        """Give back the end of what was read, for whoever reads next. A device has no use for it."""
+
     def put(self, data: bytes) -> None:
         """Write without waiting. If that leaves the file `congested`, the writer should soon `drain` it."""
         raise os_error(errno.EBADF)
@@ -94,6 +97,9 @@ class RegularFile(OpenFile):
                 self.offset += len(data)
                 return data
 
+    def unread(self, data: bytes) -> None:
+        self.offset -= len(data)
+
     def put(self, data: bytes) -> None:
         if not self.access & WRITE:
             raise os_error(errno.EBADF)
@@ -130,6 +136,9 @@ class Text(OpenFile):
         data = self.data[start:end]
         self.offset += len(data)
         return data
+
+    def unread(self, data: bytes) -> None:
+        self.offset -= len(data)
 
 
 class Device(OpenFile):

@@ -70,6 +70,11 @@ class PipeEnd(OpenFile):
             pipe.changed.wake()
         return data
 
+    def unread(self, data: bytes) -> None:
+        pipe = self.pipe
+        pipe.head, pipe.offset = data + pipe.head[pipe.offset :], 0
+        pipe.size += len(data)
+
     def put(self, data: bytes) -> None:
         """The pipe takes all of `data`, which exists already. The bound comes from holding the writer back."""
         if not self.access & WRITE:

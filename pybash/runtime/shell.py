@@ -143,6 +143,11 @@ class Shell(ABC):
         self.budget = process.kernel.budget
         self.budget.gauges[self] = self.vars.size
 
+    def take_variables(self, variables: Variables) -> None:
+        self.vars, self.plain = variables, variables.plain
+        self.budget.gauges[self] = variables.size
+        self.set_option("xtrace", "xtrace" in self.options)
+
     def fork(self) -> Self:
         """A subshell in a new process, which is not started yet."""
         self.unshared_args = None
