@@ -31,7 +31,7 @@ def pybash(script, files):
 def bashkit(script, files):
     from bashkit import Bash, ExecutionProfile
 
-    limits = {"max_commands": PLENTY, "max_loop_iterations": PLENTY, "max_memory": PLENTY}
+    limits = {"max_commands": PLENTY, "max_loop_iterations": PLENTY, "max_memory": PLENTY, "sqlite": True}
     shell = Bash(username="user", cwd=HOME, files=_absolute(files), profile=ExecutionProfile.Interactive, **limits)
     return _timed(shell.execute_sync, script)
 

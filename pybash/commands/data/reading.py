@@ -5,7 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import AsyncIterator, Iterable, Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from pybash.commands import CommandError, Context, Input
@@ -14,6 +14,8 @@ from pybash.kernel.budget import OBJECT_SIZE
 Row = list[str]
 NUMBER = re.compile(r"[-+]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?")
 _DECIMAL_COMMA = re.compile(r"[-+]?[0-9][0-9.]*+,[0-9]++")
+_FORMATTED = re.compile(r"-?(?:[$€£] ?[0-9][0-9.,]*+|[0-9]{1,3}(?:,[0-9]{3})++(?:\.[0-9]++)?)")
+_TOTAL = re.compile(r"(?i)(?:grand )?totals?:?")
 _SAMPLE_ROWS = 30
 
 
@@ -89,7 +91,7 @@ class Table:
         self._guessed, self._spaced = delimiter is None, False
         self._parsed = self._parse()
         self._first: list[Row] = []
-        self._count = 0
+        self._count, self._warned = 0, ""
 
     async def _texts(self) -> AsyncIterator[str]:
         blocks = self._source.line_blocks()
@@ -164,9 +166,12 @@ class Table:
         return rows
 
     async def batches(self) -> AsyncIterator[list[Row]]:
-        yield self._checked(self._first)
+        rows = self._first
+        yield self._checked(rows)
         async for rows in self._parsed:
             yield self._checked(rows)
+        if self._count > 1 and rows and _TOTAL.fullmatch(rows[-1][0]):
+            await self.ctx.warn(f"{self.name}: the last row, '{rows[-1][0]}', looks like a total, but is read as data")
 
     async def rows(self) -> list[Row]:
         """All of them, held until the command ends."""
@@ -176,8 +181,12 @@ class Table:
             rows += batch
         return rows
 
-    def refuse_decimal_commas(self, rows: list[Row]) -> None:
-        """For callers that hand cells to a language in which 1,5 would pass for text, or for 1."""
+    async def check_numbers(self, rows: list[Row]) -> None:
+        """For callers that hand cells to a language in which 1,5 or $1 would pass for text, or for another number."""
+        if self._guessed and not self._warned:
+            self._warned = next(filter(_FORMATTED.fullmatch, chain.from_iterable(rows)), "")
+            if self._warned:
+                await self.ctx.warn(f"{self.name}: '{self._warned}' has a unit or grouping, so it is read as text")
         if self._guessed and self._delimiter != ",":
             for row in rows:
                 for cell in row:
@@ -216,8 +225,12 @@ def to_number(text: str) -> int | float:
 
 
 def typed(cell: str) -> Any:
-    """A cell as a JSON value. Codes such as 007 and +4712345678 stay text."""
-    if NUMBER.fullmatch(cell) and len(cell) < 25 and not re.match(r"\+|-?0[0-9]|.*[eE].?...", cell):
+    """A cell as a JSON value. Codes such as 007, 12E34 and +4712345678 stay text."""
+    if (
+        NUMBER.fullmatch(cell)
+        and len(cell) < 25
+        and not re.match(r"\+|-?0[0-9]|[0-9]+[eE][0-9]|.*[eE].?[0-9]{3}", cell)
+    ):
         return to_number(cell)
     return {"true": True, "false": False, "": None}.get(cell.lower(), cell)
 
@@ -227,7 +240,7 @@ async def read_records(table: Table) -> list[dict[str, Any]]:
         raise CommandError(f"{table.name}: the header has two columns named '{repeated[0]}'")
     records = []
     async for rows in table.batches():
-        table.refuse_decimal_commas(rows)
+        await table.check_numbers(rows)
         table.ctx.hold(sum(len(row) * 2 * OBJECT_SIZE + len("".join(row)) for row in rows))
         records += [dict(zip(table.header, map(typed, row), strict=True)) for row in rows]
     return records

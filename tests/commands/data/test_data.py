@@ -64,24 +64,41 @@ OUTPUTS = {
     "V=7 yq -n '{a: env(V), b: strenv(V), c: null, d: \"no\", e: 1.50}'": 'a: 7 b: "7" c: null d: "no" e: 1.50',
     "printf 'a-b: 1\\n---\\na-b: 2\\n' | yq .a-b": "1 --- 2",
     "echo '<a i=\"1\"><b>x</b><b>y</b></a>' | yq -p xml -o json -c": '{"a":{"+@i":"1","b":["x","y"]}}',
-    "yq -o xml '{r: {n}}' d.json; yq -o csv .l d.json; yq -o props .l d.json": "<r> <n>&lt;w&gt;</n> </r> k 1 2 0.k = 1 1.k = 2",
+    "yq -o xml '{r: {n}}' d.json; yq -o csv .l d.json; yq -o props .l d.json": (
+        "<r> <n>&lt;w&gt;</n> </r> k 1 2 0.k = 1 1.k = 2"
+    ),
+    "printf 'm: 0755\\nn:\\nd: 2020-13-01\\n' | yq '.x = .m + 1'": "m: 0755 n: d: 2020-13-01 x: 756",
+    "echo 'm: 0755' | yq .m; echo 'm: 0x10' | yq -o json .m": "0755 16",
+    "echo '# c' > f; yq -i '.a = 1' f; cat f; yq '.a | type == \"!!int\"' f": "# c a: 1 true",
     "yq 'map(.age) | add' p.csv; printf '[s]\\nk = 1\\n' | yq -p ini -o toml": "40 [s] k = 1",
     "printf -- '---\\nt: x\\n---\\nbody\\n' | yq --front-matter=process '.t = 1'": "--- t: 1 --- body",
-    "csv sort age p.csv | csv filter city = Oslo | csv select 1; csv filter age '>' 5 p.csv | csv count": "name Cy Ada 1",
-    "json get .l.1.k d.json; echo {} | json set .a.b -3; json keys d.json; json type d.json": '2 {"a":{"b":-3}} l n no object',
+    "csv sort age p.csv | csv filter city = Oslo | csv select 1; csv filter age '>' 5 p.csv | csv count": (
+        "name Cy Ada 1"
+    ),
+    "json get .l.1.k d.json; echo {} | json set .a.b -3; json keys d.json; json type d.json": (
+        '2 {"a":{"b":-3}} l n no object'
+    ),
     "yaml get list.0 c.yaml; tomlq s.day c.toml; tomlq -r s.name c.toml": 'one "2020-01-02" x',
-    "echo '{{n}} {{#each l}}{{@index}}={{k}} {{/each}}{{#if no}}a{{else}}b{{/if}}' | template -ed d.json": "&lt;w&gt; 0=1 1=2 b",
+    "echo '{{n}} {{#each l}}{{@index}}={{k}} {{/each}}{{#if no}}a{{else}}b{{/if}}' | template -ed d.json": (
+        "&lt;w&gt; 0=1 1=2 b"
+    ),
     "assert 1 -lt 2 && assert -f nope 'no file' 2>&1; echo $?": "assertion failed: no file 1",
     'A=0; dotenv; echo "$A $B $C"; dotenv -oe; printenv A; dotenv nope 2>/dev/null; echo $?': "0 x y 1$(z) 1 1",
     "glob '*.c' a.c b.h; glob --files '*.csv'; glob -q x y; echo $?": "a.c p.csv q.csv 1",
-    "log debug a; log info b k=v; LOG_FORMAT=json log warn c k=v": '[INFO] b k=v {"level":"WARN","message":"c","k":"v"}',
+    "log debug a; log info b k=v; LOG_FORMAT=json log warn c k=v": (
+        '[INFO] b k=v {"level":"WARN","message":"c","k":"v"}'
+    ),
     "retry -q -n 5 -d 0 -- sh -c 'echo >> n; test $(wc -l < n) = 3'; echo $?; wc -l < n": "0 3",
-    "semver sort 1.10.0 1.2.0 1.2.0-rc.10 1.2.0-rc.9; semver bump minor v1.2.3": "1.2.0-rc.9 1.2.0-rc.10 1.2.0 1.10.0 1.3.0",
+    "semver sort 1.10.0 1.2.0 1.2.0-rc.10 1.2.0-rc.9; semver bump minor v1.2.3": (
+        "1.2.0-rc.9 1.2.0-rc.10 1.2.0 1.10.0 1.3.0"
+    ),
     "verify p.csv $(md5sum < p.csv | cut -c-32); verify -q p.csv 00; echo $?": "p.csv: OK 1",
     "parallel echo {2} {1/.} ::: d/a.c 'b;c' ::: 1; seq 3 | parallel test 1 =; echo $?": "1 a 1 b;c 2",
     "mkfifo f; parallel ::: 'cat f' 'echo met > f'": "met",
     "echo '# a <b>' | markdown": "<h1>a &lt;b&gt;</h1>",
-    "echo '<title>t</title><h2>a</h2><ul><li><i>b</i><li>&lt;c</ul><script>x</script>' | html-to-markdown": "## a - _b_ - \\<c",
+    "echo '<title>t</title><h2>a</h2><ul><li><i>b</i><li>&lt;c</ul><script>x</script>' | html-to-markdown": (
+        "## a - _b_ - \\<c"
+    ),
 }
 
 
@@ -127,6 +144,7 @@ def test_tables_as_people_save_them(saved, script):
         ("xan count f", "a,b\n1,2\n3\n", "row 2"),
         ("xan agg 'sum(b)' f", "a;b\nx;1,5\n", "'1,5' is not a number"),
         ("sqlite3 '' '.import f t'", "a;b\nx;1,5\n", "decimal comma"),
+        ("xan sort f", "day\n01/02/2024\n31/12/2023\n", "YYYY-MM-DD"),
         ("xan map 'len()' f", "a\n1\n", "wrong arguments"),
         ("yq f", "a: 1\na: 2\n", "twice"),
         ("yq f", "&a [*a]", "alias"),
@@ -138,6 +156,13 @@ def test_bad_input_names_its_cause(script, data, message):
     result = run(script, {"f": data})
     assert result.exit_code == 1
     assert message in result.stderr
+
+
+def test_doubtful_cells_are_named():
+    result = run("yq -p csv -o json -c 'map(.b)' f", {"f": 'a,b\nx,"1,234"\ny,1.5E+03\nTotal,007\n'})
+    assert result.stdout == '["1,234",1500,"007"]\n'
+    assert "'1,234' has a unit or grouping" in result.stderr
+    assert "looks like a total" in result.stderr
 
 
 ENDLESS = "with recursive n(i) as (select 1 union all select i+1 from n)"

@@ -240,7 +240,7 @@ async def _import(session: Session, words: list[str]) -> None:
             if odd := next((row for row in rows if len(row) != width), None):
                 raise CommandError(f"{table.name}: expected {width} columns but found {len(odd)} at '{odd[0][:30]}'")
             if rows:
-                table.refuse_decimal_commas(rows)
+                await table.check_numbers(rows)
                 database.connection.executemany(f"INSERT INTO {target} VALUES({','.join('?' * width)})", rows)
         if not width:
             raise CommandError(f"{table.name}: empty file")

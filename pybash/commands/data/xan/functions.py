@@ -12,6 +12,8 @@ from pybash.commands.data.reading import NUMBER, to_number
 from pybash.pattern.watchdog import check
 
 _EXACT = 1 << 63
+_MONTH = "(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
+_LOCAL_DATE = re.compile(rf"(?:\d\d?[-./ ](?:\d\d?|{_MONTH})[-./ ]|{_MONTH} \d\d?,? )\d{{4}}\b|\d\d?/\d\d?/\d\d\b")
 _LOOKS_NUMERIC = re.compile(r"[-+(]?[$€£]?[-+]?[0-9][0-9.,' \xa0\u202f]*+[%€)-]?")
 
 
@@ -38,11 +40,18 @@ def truth(value: Any) -> bool:
     return bool(value) and not (type(value) is str and value.lower() in ("false", "0"))
 
 
+def refuse_local_dates(cells: list[str]) -> None:
+    """As text they would come in the wrong order, and 01/02/2024 does not say which is the month."""
+    if any(cells) and all(map(_LOCAL_DATE.match, filter(None, cells))):
+        raise CommandError(f"cannot order dates such as '{max(cells)[:40]}'; write them as YYYY-MM-DD")
+
+
 def sort_keys(cells: list[str], numeric: bool = False) -> list[Any]:
     """Numbers, with empty cells first, if that is asked for or is what they all look like. Otherwise the cells."""
     filled = [cell.strip() for cell in cells if cell.strip()]
-    dates = all(cell.count(".") == 2 for cell in filled)
-    if numeric or (not dates and all(NUMBER.fullmatch(cell) or _LOOKS_NUMERIC.fullmatch(cell) for cell in filled)):
+    refuse_local_dates(filled)
+    dotted = all(cell.count(".") > 1 for cell in filled)  # versions and addresses
+    if numeric or (not dotted and all(NUMBER.fullmatch(cell) or _LOOKS_NUMERIC.fullmatch(cell) for cell in filled)):
         return [to_number(cell) if cell.strip() else -math.inf for cell in cells]
     return cells
 

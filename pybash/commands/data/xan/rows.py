@@ -7,7 +7,7 @@ from typing import Any
 from pybash.commands import Context, flag, option
 from pybash.commands.data.reading import Row, Table, write_rows
 from pybash.commands.data.xan.expressions import Parser
-from pybash.commands.data.xan.functions import regex, sort_keys, truth
+from pybash.commands.data.xan.functions import refuse_local_dates, regex, sort_keys, truth
 from pybash.commands.data.xan.shared import Common, Selecting, cells, count, emit, selection, stream, subcommand
 from pybash.kernel.budget import OBJECT_SIZE
 
@@ -148,6 +148,8 @@ class Sort(Selecting):
 
 def ordered(rows: list[Row], columns: list[int], numeric: bool, reverse: bool, unique: bool = False) -> list[Row]:
     keyed = [[row[index] for row in rows] for index in columns]
+    for each in keyed:
+        refuse_local_dates(each)
     keyed = [sort_keys(each, numeric=True) for each in keyed] if numeric else keyed
     keys = keyed[0] if len(keyed) == 1 else list(zip(*keyed, strict=True))
     places = {key: at for at, key in reversed(list(enumerate(keys)))}.values() if unique else range(len(rows))

@@ -141,6 +141,8 @@ async def _engine(ctx: Context, expression: str, variables: dict[str, Value]) ->
             raise CommandError(f"the environment variable {variable} is not set")
         values = [text] if how == "strenv" else await formats.parse(ctx, text, "yaml", variable, formats.Dialect())
         variables[name] = values[0] if values else None
+    if '"!!' in source:  # there `type` is another name for `tag`
+        source = "def type: tag; " + source
     source = "".join(f"def {body}; " for name, body in _DEFINITIONS.items() if name in source) + source
     try:
         return Run(ctx, await compile_program(ctx, source, variables), variables)
@@ -175,6 +177,8 @@ class Printer:
         return formats.dump(value, self.target, self.dialect, self.indent) if nested else scalar_text(value) + "\n"
 
     def show_edit(self, index: int, old: Value, new: Value) -> str:
+        if old is None and not re.search(r"(?m)^ *[^\s#]", self.source):  # a file of comments alone
+            return self.source.rstrip() + "\n" * bool(self.source.strip()) + self.show(new)
         if not self.source or type(new) is not type(old) or type(new) not in (dict, list):
             return self.show(new)
         if self.target == "toml":

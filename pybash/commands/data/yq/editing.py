@@ -7,7 +7,7 @@ from collections.abc import Callable
 from difflib import SequenceMatcher
 from typing import Any
 
-from pybash.commands.jq.values import NUMBERS, Value, equal
+from pybash.commands.jq.values import NUMBERS, Literal, Value, equal
 from pybash.commands.jq.writer import to_json
 from pybash.pattern.watchdog import check
 
@@ -38,7 +38,7 @@ def updated(node: Any, old: Value, new: Value, build: Callable[[Value], Any]) ->
             for name in new:
                 node.move_to_end(keys.get(name, name))
         return node
-    if type(old) is list and type(new) is list and isinstance(node, list):
+    if type(old) is list and type(new) is list and isinstance(node, list) and len(node) == len(old):
         edits = [("replace", 0, len(old), 0, len(new))]
         if len(old) != len(new) and len(old) < _LONGEST_ALIGNED:
             edits = [*SequenceMatcher(None, [*map(to_json, old)], [*map(to_json, new)]).get_opcodes()]
@@ -59,6 +59,8 @@ def updated(node: Any, old: Value, new: Value, build: Callable[[Value], Any]) ->
 def scalar_text(value: Value) -> str:
     if type(value) is float and not math.isfinite(value):
         return ".nan" if value != value else "-.inf" if value < 0 else ".inf"
+    if type(value) is Literal:
+        return getattr(value.text, "spelling", value.text)
     return value if type(value) is str else to_json(value)
 
 
@@ -91,6 +93,7 @@ class YamlWriter:
 
     def __init__(self, indent: int | None, source: str = "") -> None:
         from ruamel.yaml import YAML
+        from ruamel.yaml.constructor import RoundTripConstructor
         from ruamel.yaml.nodes import ScalarNode
         from ruamel.yaml.representer import RoundTripRepresenter
 
@@ -99,12 +102,16 @@ class YamlWriter:
         class Representer(RoundTripRepresenter):
             pass
 
+        class Constructor(RoundTripConstructor):
+            pass
+
         def bare(_: object, text: str) -> Any:
             return ScalarNode(yaml.resolver.resolve(ScalarNode, text, (True, False)), str(text))
 
         Representer.add_representer(_Bare, bare)
-        if "null" in source:  # the library writes every null one way
-            Representer.add_representer(type(None), lambda self, _: bare(self, "null"))
+        for kind in "null", "timestamp", "value":  # the library would respell these, or reject them
+            Constructor.add_constructor(f"tag:yaml.org,2002:{kind}", lambda _, node: _Bare(node.value))
+        yaml.Constructor = Constructor
         yaml.Representer, yaml.preserve_quotes, yaml.width = Representer, True, 1 << 30
         nested = re.search(r"(?m)^[^\s#-].*:\n( +)[^\s#-]", source)
         step = indent or (len(nested[1]) if nested and 1 < len(nested[1]) < 9 else 2)

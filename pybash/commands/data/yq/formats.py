@@ -122,13 +122,13 @@ def rows_of(value: list[Value]) -> list[list[str]]:
 
 def for_toml(value: Value) -> Any:
     check(400)
+    if type(value) is Literal:
+        return int(value.text) if value.text.isdigit() else float(value)
     if value is None:
         raise ValueError("TOML has no null")
     if type(value) is dict:
         return {key: for_toml(item) for key, item in value.items()}
-    return (
-        [for_toml(item) for item in value] if type(value) is list else float(value) if type(value) is Literal else value
-    )
+    return [for_toml(item) for item in value] if type(value) is list else value
 
 
 def _xml(value: Value, dialect: Dialect, indent: int) -> str:

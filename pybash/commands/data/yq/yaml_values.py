@@ -11,7 +11,7 @@ from ruamel.yaml.error import YAMLError
 
 from pybash.commands import Context
 from pybash.commands.data.reading import NUMBER
-from pybash.commands.jq.values import Value, parse_number
+from pybash.commands.jq.values import Literal, Value, parse_number
 from pybash.commands.jq.writer import to_json
 from pybash.kernel.budget import OBJECT_SIZE
 from pybash.limits import LimitExceeded
@@ -21,9 +21,15 @@ _WORDS: dict[str, Value] = {"": None, "~": None, ".NaN": float("nan")}
 for _word, _value in ("null", None), ("true", True), ("false", False), (".nan", float("nan")):
     _WORDS |= dict.fromkeys((_word, _word.title(), _word.upper()), _value)
 _WORDS |= {sign + word: float(sign + "inf") for sign in ("", "+", "-") for word in (".inf", ".Inf", ".INF")}
-_RADIX = re.compile("0x[0-9a-fA-F]{1,64}|0o[0-7]{1,64}")
+_ODDLY_SPELLED = re.compile("0x[0-9a-fA-F]{1,64}|0o[0-7]{1,64}|0[0-9]{1,64}")
 _TYPED_TAGS = tuple(f"tag:yaml.org,2002:{name}" for name in ("int", "float", "bool", "null"))
 _MERGE = object()
+
+
+class _Digits(str):
+    """A number as JSON has it. YAML prints its `spelling`, such as 0755."""
+
+    spelling: str
 
 
 class Watched(io.StringIO):
@@ -51,9 +57,12 @@ def yaml_errors() -> Iterator[None]:
 def plain_scalar(text: str) -> Value:
     if text in _WORDS:
         return _WORDS[text]
-    if NUMBER.fullmatch(text):
-        return parse_number(text.removeprefix("+"))
-    return int(text, 0) if _RADIX.fullmatch(text) else text
+    if _ODDLY_SPELLED.fullmatch(text):
+        digits = _Digits(int(text, 0 if text[1] in "xo" else 10))
+        number = Literal(digits)
+        number.text, digits.spelling = digits, text
+        return number
+    return parse_number(text.removeprefix("+")) if NUMBER.fullmatch(text) else text
 
 
 def key_text(key: Value) -> str:
