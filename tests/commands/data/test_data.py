@@ -211,6 +211,11 @@ def test_sqlite_leaves_the_hosts_heap_limit_high():
     connection.close()
 
 
+def test_sqlite_restores_over_a_database_in_use():
+    script = "sqlite3 '' '.import p.csv u' '.restore d' '.import p.csv t' '.tables'"
+    assert run(f"sqlite3 d 'create table k(x)'; {script}").stdout.split() == ["k", "t"]
+
+
 def test_sqlite_writers_lose_nothing():
     script = "sqlite3 d 'create table t(x)'; for i in {1..20}; do sqlite3 d 'insert into t values (1)' & done; wait"
     assert run(script + "; sqlite3 d 'select count(*) from t'").stdout == "20\n"

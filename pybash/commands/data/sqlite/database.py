@@ -124,17 +124,25 @@ class Database:
             return
         stored = await (self.ctx.fs.read_bytes(path) if self.readonly else self._read(path))
         self.files[schema] = path, stored
-        self.fill(stored, schema)
-
-    def fill(self, image: bytes, schema: str = "main") -> None:
-        self.ctx.budget.reserve(3 * len(image))
-        if image:
-            self.connection.set_authorizer(None)  # this is an ATTACH, inside SQLite
+        if stored:
+            self.connection.set_authorizer(None)  # deserializing is an ATTACH, inside SQLite
             try:
-                without_wal = image[:18] + b"\1\1" + image[20:] if image[18:20] == b"\2\2" else image
-                self.connection.deserialize(without_wal, name=schema)
+                self._fill(self.connection, stored, schema)
             finally:
                 self.connection.set_authorizer(_authorize)
+
+    def _fill(self, connection: sqlite3.Connection, image: bytes, schema: str = "main") -> None:
+        """Only for a schema that no statement has used yet: those that are cached would point at freed memory."""
+        self.ctx.budget.reserve(3 * len(image))
+        without_wal = image[:18] + b"\1\1" + image[20:] if image[18:20] == b"\2\2" else image
+        connection.deserialize(without_wal, name=schema)
+
+    def restore(self, image: bytes) -> None:
+        if self.connection.in_transaction:
+            raise CommandError("cannot restore within a transaction")
+        with closing(sqlite3.connect(":memory:")) as source:
+            self._fill(source, image)
+            source.backup(self.connection)
 
     def image(self, schema: str = "main") -> bytes:
         if not self.query(f"PRAGMA {identifier(schema)}.page_count")[0][0]:

@@ -188,7 +188,7 @@ async def _restore(session: Session, words: list[str]) -> None:
     image = await session.ctx.fs.read_bytes(words[1])
     if not image.startswith(b"SQLite format 3\0"):
         raise CommandError("file is not a database")
-    session.database.fill(image)
+    session.database.restore(image)
 
 
 @_dot("open", "?FILE?")

@@ -15,9 +15,9 @@ _TO_SEMICOLON = re.compile(
 )
 _FILE = r"""(?P<path>'(?:[^']|'')*+'|"[^"]*+")"""
 _SCHEMA = r"""["'`\[]?(?P<schema>\w+)["'`\]]?"""
-_ATTACH = re.compile(rf"(?i)attach\s+(?:database\s+)?{_FILE}\s*as\s+{_SCHEMA}\s*;?")
-_DETACH = re.compile(rf"(?i)detach\s+(?:database\s+)?{_SCHEMA}\s*;?")
-_VACUUM = re.compile(rf"(?i)vacuum\s+(?:{_SCHEMA}\s+)?into\s*{_FILE}\s*;?")
+_ATTACH = re.compile(rf"(?ia)attach\s+(?:database\s+)?{_FILE}\s*as\s+{_SCHEMA}\s*;?")
+_DETACH = re.compile(rf"(?ia)detach\s+(?:database\s+)?{_SCHEMA}\s*;?")
+_VACUUM = re.compile(rf"(?ia)vacuum\s+(?:{_SCHEMA}\s+)?into\s*{_FILE}\s*;?")
 
 
 class Quit(Exception):  # noqa: N818

@@ -116,7 +116,7 @@ class Parser:
         if name == "index":
             return lambda row: self.index
         if name == "col" and len(arguments) == 1:
-            return lambda row: row[key] if type(key := arguments[0](row)) is int else self._column(key)(row)
+            return lambda row: row[key] if type(key := arguments[0](row)) is int else self._column(text(key))(row)
         if name in _BINARY and name != "in":
             return _applied(_BINARY[name][1], arguments)
         if name in ("and", "or") and len(arguments) == 2:

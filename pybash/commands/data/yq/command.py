@@ -251,7 +251,7 @@ async def yq(ctx: Context, options: Options) -> int:
                 for last in results:
                     is_edit = len(results) == 1
                     shown.append(printer.show_edit(engine.document, document, last) if is_edit else printer.show(last))
-                    ctx.hold(len(shown[-1]))
+                    ctx.hold(len(encode(shown[-1])))
                     await ctx.budget.pause()
             except JqError as error:
                 raise CommandError(scalar_text(error.value)) from None

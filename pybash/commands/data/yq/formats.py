@@ -12,6 +12,7 @@ from pybash.limits import LimitExceeded
 from pybash.pattern.watchdog import check
 
 _GROWTH = 16  # of text, when it becomes Python's objects
+_ESCAPE = re.compile(r"(?i)\\(?:\\|ud[89ab]..\\ud[c-f]..|(ud[89a-f]..))")
 _XML_NAME = re.compile(r"[^\W\d][\w.:-]*")
 
 
@@ -20,6 +21,11 @@ class Dialect(NamedTuple):
     attribute_prefix: str = "+@"
     content_name: str = "+content"
     headed: bool = True
+
+
+def _whole_character(escape: re.Match[str]) -> str:
+    """Half a surrogate pair cannot be printed."""
+    return "\ufffd" if escape[1] else escape[0]
 
 
 def _bounded(value: Any, room: int) -> Value:
@@ -84,7 +90,7 @@ async def parse(ctx: Context, text: str, format: str, name: str, dialect: Dialec
 
             return await load_yaml(ctx, text)
         if format == "json":
-            return [value for value, _ in values_in(text)]
+            return [value for value, _ in values_in(_ESCAPE.sub(_whole_character, text))]
         if format == "xml":
             return [_load_xml(text, dialect, nesting)]
         return [_load_ini(text) if format == "ini" else _bounded(_load_toml(text, nesting), nesting)]

@@ -98,6 +98,8 @@ async def load_yaml(ctx: Context, text: str) -> list[Value]:
             if isinstance(event, events.ScalarEvent):
                 plain = event.tag in _TYPED_TAGS or (not event.style and event.tag is None)
                 value = plain_scalar(event.value) if plain else event.value
+                if type(value) is str and not value.isascii():
+                    value = value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # escaped pairs
                 is_key = stack and isinstance(stack[-1][0], events.MappingStartEvent) and not len(items) % 2
                 value = _MERGE if plain and is_key and value == "<<" else value
                 added = weight = weight + len(event.value)
