@@ -9,7 +9,7 @@ LAUNCH = {
     "executable_path": EXECUTABLE,
     "args": ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"],
 }
-TIMEOUT_MS = 60_000
+TIMEOUT_MS = int(os.environ.get("TIMEOUT_MS", 60_000))
 
 if __name__ == "__main__":  # make sure that there is one
     import subprocess

@@ -23,6 +23,9 @@ if TYPE_CHECKING:
     from pybash.fs.overlay import OverlayFs
     from pybash.fs.readwrite import ReadWriteFs
     from pybash.fs.storage import Entry, FsspecStorage, Storage
+    from pybash.net import Network, Request, Response
+    from pybash.net.signing import Signer
+    from pybash.net.ssh import Ssh
     from pybash.policy import Flags, Policy
     from pybash.sandbox import Sandbox
     from pybash.snapshot import SnapshotError
@@ -38,6 +41,9 @@ _ON_FIRST_USE = {
     "fs.overlay": "OverlayFs",
     "fs.readwrite": "ReadWriteFs",
     "fs.storage": "Entry FsspecStorage Storage",
+    "net": "Network Request Response",
+    "net.signing": "Signer",
+    "net.ssh": "Ssh",
     "policy": "Flags Policy",
     "sandbox": "Sandbox",
     "snapshot": "SnapshotError",
@@ -59,13 +65,18 @@ __all__ = [
     "InMemoryFs",
     "Limits",
     "MountableFs",
+    "Network",
     "OverlayFs",
     "ParseError",
     "Policy",
     "ReadWriteFs",
+    "Request",
+    "Response",
     "Result",
     "Sandbox",
+    "Signer",
     "SnapshotError",
+    "Ssh",
     "Storage",
     "Tool",
     "format",

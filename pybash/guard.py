@@ -3,13 +3,12 @@
 from collections.abc import Awaitable, Callable, Iterator, Mapping
 from contextlib import suppress
 from functools import partial
-from typing import Any
 
 from pybash.builtins import BUILTINS, Builtins
 from pybash.commands.arguments import Asked, UsageError
 from pybash.commands.context import CommandError
 from pybash.commands.declaration import Command
-from pybash.hooks import Cancel, Hooks
+from pybash.hooks import Cancel, Hooks, call_hook
 from pybash.kernel.files import CLOSED
 from pybash.kernel.pipes import BrokenPipe
 from pybash.kernel.process import Process
@@ -90,7 +89,7 @@ class Guard(Mapping[str, Program]):
     ) -> int:
         before, after = self.hooks.before_command, self.hooks.after_command
         try:
-            argv = (before and await _call(process, before, argv.copy())) or argv
+            argv = (before and await call_hook(process, before, argv.copy())) or argv
             if reason := self.refusal(argv, is_builtin):
                 raise Cancel(f"refused by policy: {reason}")
         except Cancel as cancel:
@@ -98,7 +97,7 @@ class Guard(Mapping[str, Program]):
                 process.fds.get(2, CLOSED).put(encode(f"{argv[0]}: {cancel}\n"))
             return cancel.status
         status = await start(argv)
-        replaced = after and await _call(process, after, argv, status)
+        replaced = after and await call_hook(process, after, argv, status)
         return status if replaced is None else int(replaced)
 
     async def _program(self, name: str, process: Process, argv: list[str], env: dict[str, str]) -> int:
@@ -108,16 +107,6 @@ class Guard(Mapping[str, Program]):
             return await self.programs[words[0]](process, [argv[0], *words[1:]] if words[0] == name else words, env)
 
         return await self.run(process, [name, *argv[1:]], False, start)
-
-
-async def _call(process: Process, hook: Callable[..., Any], *arguments: Any) -> Any:
-    try:
-        outcome = hook(*arguments)
-        return await process.kernel.host.wait(lambda: outcome) if isinstance(outcome, Awaitable) else outcome
-    except Cancel:
-        raise
-    except Exception as error:
-        raise CallerError(error) from None
 
 
 class _GuardedBuiltins(Builtins):

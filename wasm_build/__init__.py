@@ -1,1 +1,1 @@
-"""Builds dist/site: the wheel, Pyodide, the JavaScript shim and the playground. It needs no CDN."""
+"""Builds the npm package, and dist/site: that package, the playground, the docs and JupyterLite. It needs no CDN."""

@@ -1,33 +1,75 @@
-"""A Pyodide distribution: npm's runtime, with a lock file that lists just our wheels."""
+"""Wheels, and a plain Pyodide distribution whose lock file lists just the ones that we ask for."""
 
+import hashlib
 import json
 import shutil
-import subprocess
 import sys
+import tempfile
+import tomllib
+from contextlib import suppress
+from importlib import metadata
 from pathlib import Path
 
 from hatchling.builders.wheel import WheelBuilder
+from packaging.requirements import Requirement
 from pyodide_lock import PyodideLockSpec
 from pyodide_lock.utils import add_wheels_to_spec
 
-ROOT = Path(__file__).resolve().parent.parent
-RUNTIME = ROOT / "web/node_modules/pyodide"
+from wasm_build.tools import CACHE, ROOT, RUNTIME, run
+
 RUNTIME_FILES = ("pyodide.mjs", "pyodide.js", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip")
+INFO = json.loads((RUNTIME / "pyodide-lock.json").read_text())["info"]
+DEPENDENCIES: list[str] = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+_MARKERS = {"sys_platform": "emscripten", "platform_system": "Emscripten", "os_name": "posix", "extra": ""}
 
 
-def build_wheel() -> Path:
-    return Path(next(iter(WheelBuilder(str(ROOT)).build(versions=["standard"]))))
+def build_wheel(folder: Path) -> Path:
+    return Path(next(iter(WheelBuilder(str(ROOT)).build(directory=str(folder), versions=["standard"]))))
 
 
-def build_distribution(folder: Path, requirements: list[str]) -> None:
-    """Fill `folder` with the runtime, and pure wheels for `requirements` and all that they need."""
+def _with_dependencies(requirements: list[str]) -> list[str]:
+    """Those that apply on Pyodide, going by the installed packages. pip would choose those of this machine."""
+    names, pending = set(), list(requirements)
+    while pending:
+        requirement = Requirement(pending.pop())
+        if requirement.name not in names and (not requirement.marker or requirement.marker.evaluate(_MARKERS)):
+            names.add(requirement.name)
+            with suppress(metadata.PackageNotFoundError):
+                pending += metadata.requires(requirement.name) or []
+    return sorted(names)
+
+
+def pure_wheels(requirements: list[str]) -> list[Path]:
+    """With all that they need, in the pinned versions. They are downloaded once."""
+    requirements = _with_dependencies(requirements)
+    pins = ROOT / "requirements.txt"
+    folder = CACHE / "wheels" / hashlib.sha256(f"{requirements}{pins.read_text()}".encode()).hexdigest()[:12]
+    if not folder.exists():
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        partial = Path(tempfile.mkdtemp(dir=folder.parent))
+        target = ["--only-binary=:all:", "--platform=any", f"--python-version={INFO['python']}"]
+        options = ["--quiet", "--constraint", str(pins), "--dest", str(partial), "--no-deps"]
+        run(sys.executable, "-m", "pip", "download", *target, *options, *requirements)
+        partial.rename(folder)
+    return sorted(folder.glob("*.whl"))
+
+
+def unpacked(wheels: list[Path]) -> Path:
+    """A folder from which the result of `pure_wheels` can be imported."""
+    folder = wheels[0].parent / "unpacked"
+    if not folder.exists():
+        partial = Path(tempfile.mkdtemp(dir=folder.parent))
+        for wheel in wheels:
+            shutil.unpack_archive(wheel, partial, "zip")
+        partial.rename(folder)
+    return folder
+
+
+def build_distribution(folder: Path, wheels: list[Path]) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    for name in RUNTIME_FILES:
-        shutil.copy(RUNTIME / name, folder)
-    info = json.loads((RUNTIME / "pyodide-lock.json").read_text())["info"]
-    target = ["--only-binary=:all:", "--platform=any", f"--python-version={info['python']}"]
-    pip = [sys.executable, "-m", "pip", "download", "--quiet", "--constraint", str(ROOT / "requirements.txt")]
-    subprocess.run([*pip, *target, "--dest", str(folder), *requirements], check=True)
+    for file in [*(RUNTIME / name for name in RUNTIME_FILES), *wheels]:
+        shutil.copy(file, folder)
     version = json.loads((RUNTIME / "package.json").read_text())["version"]
-    empty = PyodideLockSpec.model_validate({"info": {"version": version, **info}, "packages": {}})
-    add_wheels_to_spec(empty, sorted(folder.glob("*.whl"))).to_json(folder / "pyodide-lock.json")
+    empty = PyodideLockSpec.model_validate({"info": {"version": version, **INFO}, "packages": {}})
+    lock = add_wheels_to_spec(empty, sorted(folder.glob("*.whl")))
+    lock.to_json(folder / "pyodide-lock.json")

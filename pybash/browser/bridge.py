@@ -1,54 +1,76 @@
-"""Answers the requests that the worker receives. Their shapes are in web/src/protocol.ts."""
+"""Answers the page's requests: each calls a method of an object that the page knows by number."""
 
-import errno
+import asyncio
+from collections.abc import Awaitable, Callable
 from typing import Any
 
-from js import Object
-from pyodide.ffi import to_js
-
-from pybash import Bash
-from pybash.text import encode
-
-_shells: dict[int, Bash] = {}
+from pybash.browser.shell import Shell
+from pybash.browser.wire import Wire, describe
+from pybash.limits import Abort
+from pybash.syntax.nodes import HereDocument
 
 
-def _content(value: Any) -> bytes:
-    return encode(value) if isinstance(value, str) else bytes(value)
+def _as_data(node: Any) -> Any:
+    if hasattr(node, "_asdict") or isinstance(node, HereDocument):
+        fields = node._asdict() if isinstance(node, tuple) else vars(node)  # type: ignore[attr-defined]
+        return {"type": type(node).__name__} | {name: _as_data(value) for name, value in fields.items()}
+    if isinstance(node, tuple | list):
+        return [_as_data(item) for item in node]
+    return node
 
 
-async def _answer(shell: int, method: str, args: list[Any]) -> Any:
-    if method == "create":
-        options = args[0]
-        files = {path: _content(content) for path, content in options.pop("files", {}).items()}
-        _shells[shell] = Bash(files=files, **options)
-        return None
-    bash = _shells[shell]
-    match method, args:
-        case "exec", [script, options]:
-            result = await bash.exec_async(script, stdin=_content(options.pop("stdin", "")), **options)
-            return {"stdout": result.stdout, "stderr": result.stderr, "exitCode": result.exit_code, "env": result.env}
-        case "cancel", []:
-            return bash.cancel()
-        case "dispose", []:
-            return _shells.pop(shell).cancel()
-        case "read", [path]:
-            return bash.fs.read_bytes(path)
-        case "write", [path, content]:
-            return bash.fs.write_bytes(path, _content(content))
-        case "exists", [path]:
-            return bash.fs.exists(path)
-        case "list", [path]:
-            return bash.fs.listdir(path)
-    raise ValueError(f"unknown request: {method}")
+class Package:
+    """Object 0: what needs no shell."""
+
+    def __init__(self) -> None:
+        self.objects: dict[int, Any] = {0: self}
+
+    def _keep(self, number: int, shell: Shell) -> dict[str, Any]:
+        self.objects[number], shell.number = shell, number
+        return {"cwd": shell.cwd, "env": shell.env}
+
+    def create(self, number: int, settings: dict[str, Any]) -> dict[str, Any]:
+        return self._keep(number, Shell.from_settings(settings))
+
+    def fork(self, number: int, original: int) -> dict[str, Any]:
+        return self._keep(number, self.objects[original].fork())
+
+    def dispose(self, number: int) -> None:
+        if shell := self.objects.pop(number, None):
+            shell.cancel()
+
+    def parse(self, script: str) -> Any:
+        from pybash.syntax.parser import parse
+
+        return _as_data(parse(script))
+
+    def format(self, script: str) -> str:
+        from pybash.syntax.formatter import format
+
+        return format(script)
 
 
-async def handle(request: Any) -> Any:
-    fields = request.to_py()
-    reply: dict[str, Any] = {"id": fields["id"]}
-    try:
-        reply["value"] = await _answer(fields["shell"], fields["method"], fields["args"])
-    except OSError as error:
-        reply["error"] = f"{errno.errorcode.get(error.errno or 0)}: {error.strerror}, '{error.filename}'"
-    except Exception as error:
-        reply["error"] = f"{type(error).__name__}: {error}"
-    return to_js(reply, dict_converter=Object.fromEntries)
+def connect(post: Callable[[str, Any], None]) -> Callable[[str, Any], None]:
+    """Takes the worker's function for sending a message, and gives it one for delivering."""
+    from pyodide.ffi import to_js
+
+    wire = Wire(lambda text, blobs: post(text, to_js(blobs) if blobs else None))
+    objects = Package().objects
+    tasks: set[asyncio.Task[None]] = set()  # the loop holds them only weakly
+
+    async def answer(id: int, target: int, method: str, args: list[Any]) -> None:
+        try:
+            value = getattr(objects[target], method)(*args)
+            wire.send(id=id, value=await value if isinstance(value, Awaitable) else value)
+        except (Exception, Abort) as error:
+            wire.send(id=id, error=describe(error))
+
+    def deliver(text: str, blobs: Any) -> None:
+        message = wire.decode(text, [blob.to_bytes() for blob in blobs or ()])
+        if "answer" in message:
+            return wire.settle(message)
+        task = asyncio.ensure_future(answer(**message))
+        tasks.add(task)
+        task.add_done_callback(tasks.discard)
+
+    return deliver

@@ -62,6 +62,10 @@ class OpenFile:
     def would_block(self) -> bool:
         return False
 
+    def buffered(self) -> int:
+        """The memory that it holds."""
+        return 0
+
     def stat(self) -> Stat:
         return Stat(0, S_IFIFO | 0o600)
 
@@ -127,6 +131,9 @@ class Text(OpenFile):
     def __init__(self, data: bytes) -> None:
         self.data = data
         self.offset = 0
+
+    def buffered(self) -> int:
+        return len(self.data)
 
     async def read(self, size: int = BLOCK, stop: bytes = b"") -> bytes:
         start = self.offset

@@ -46,6 +46,9 @@ class PipeEnd(OpenFile):
     def dispose(self) -> None:
         self._count(-1)
 
+    def buffered(self) -> int:
+        return self.pipe.size if self.access & READ else 0
+
     def would_block(self) -> bool:
         return not self.pipe.size and self.pipe.writers > 0
 

@@ -1,11 +1,21 @@
 from pytest_pyodide import run_in_pyodide
 
+from pybash import __version__
 
-@run_in_pyodide(packages=["pybash-sandbox"])
-async def test_the_wheel_runs_scripts_in_pyodide(selenium):
+
+@run_in_pyodide(packages=["micropip"])
+async def install_and_run(selenium, url):
+    import micropip
+
+    await micropip.install(url)
     from pybash import Bash
 
     bash = Bash(files={"/data/a": "b\na\n"})
     assert bash.exec("sort /data/a | head -1").stdout == "a\n"
     assert (await bash.exec_async("sleep 0.01; echo $((2 ** 40))")).stdout == "1099511627776\n"
     assert bash.exec("f() { f; }; f").limit == "call_depth"
+    assert bash.exec("TZ=Asia/Tokyo date -d @0 +%H").stdout == "09\n"
+
+
+def test_a_page_with_its_own_pyodide_installs_the_wheel(selenium):
+    install_and_run(selenium, f"{selenium.base_url}/pybash_sandbox-{__version__}-py3-none-any.whl")

@@ -1,0 +1,67 @@
+"""Times the browser build in Chromium, beside a bare Pyodide. Run `make site` first."""
+
+import gzip
+import runpy
+import statistics
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+from playwright.sync_api import sync_playwright
+
+from wasm_build.tools import ROOT
+
+ROUNDS = 7
+IMPORT = "const { Bash } = await import('/dist/site/pybash.js'); const bash = new Bash();"
+SCRIPTS = {
+    "bare loadPyodide()": "await (await import('/web/node_modules/pyodide/pyodide.mjs')).loadPyodide();",
+    "first echo hi | cat": IMPORT + "await bash.exec('echo hi | cat');",
+    "abort of a busy loop": IMPORT
+    + """const stop = new AbortController();
+    const onStdout = () => setTimeout(() => { start = performance.now(); stop.abort(); }, 200);
+    await bash.exec('echo; while :; do :; done', { signal: stop.signal, onStdout });""",
+    "1,000 calls of echo hi": IMPORT
+    + """await bash.exec('echo hi'); start = performance.now();
+    for (let call = 0; call < 1000; call++) await bash.exec('echo hi');""",
+}
+served: list[str] = []
+
+
+class Handler(SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        served.append(self.path)
+
+
+def measure(playwright, url: str, script: str) -> float:
+    with playwright.chromium.launch(**runpy.run_path(str(ROOT / "playwright.config.py"))["LAUNCH"]) as browser:
+        page = browser.new_page()
+        page.goto(url)
+        page.wait_for_timeout(300)  # the browser itself is still starting
+        served.clear()
+        return page.evaluate(
+            f"async () => {{ let start = performance.now(); {script}; return performance.now() - start }}"
+        )
+
+
+def main() -> None:
+    times, sizes = {name: [] for name in SCRIPTS}, {}
+    with (
+        ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=ROOT)) as server,
+        sync_playwright() as playwright,
+    ):
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        for _ in range(ROUNDS):
+            for name, script in SCRIPTS.items():
+                times[name].append(measure(playwright, f"http://127.0.0.1:{server.server_port}/dist/", script))
+                if name not in sizes:
+                    files = [ROOT / path[1:] for path in served if (ROOT / path[1:]).is_file()]
+                    sizes[name] = sum(len(gzip.compress(file.read_bytes(), 6)) for file in files)
+        server.shutdown()
+    for name in SCRIPTS:
+        print(
+            f"{name:24} {statistics.median(times[name]):6.0f} ms (worst {max(times[name]):.0f}) {sizes[name] / 1e6:6.2f} MB gzipped"
+        )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,120 @@
+"""The Python half of JavaScript's `Bash`. The page calls these methods by name."""
+
+import asyncio
+import posixpath
+from typing import TYPE_CHECKING, Any, Self
+
+from pybash.bash import Bash, _custom_commands
+from pybash.browser import files, settings
+from pybash.browser.wire import PageFunction
+from pybash.execution import Execution
+from pybash.fs.layout import install_program
+
+if TYPE_CHECKING:
+    from pybash.browser.commands import Invocation
+
+
+class Shell(Bash):
+    number: int  # by which the page knows it
+
+    def _connect(self) -> None:
+        super()._connect()
+        self._executions: dict[int, Execution] = {}
+        self.invocations: dict[int, Invocation] = {}
+        self.context = self  # how a command of the page finds the shell that runs it
+
+    @classmethod
+    def from_settings(cls, given: dict[str, Any]) -> Self:
+        initial = given.pop("files")
+        shell = cls(**settings.keywords(given))
+        for path, content, mode, mtime in initial:
+            files.install(shell.fs, posixpath.join(shell.cwd, path), content, mode, mtime)
+        if initial:
+            shell._initial_files = shell.fs.copy()
+        return shell
+
+    def register(self, command: dict[str, Any]) -> None:
+        self._check_idle()
+        added = _custom_commands(settings.commands([command]))
+        self.commands = [*self.commands, *added]
+        self._connect()
+        self._initial_files = (self._initial_files or Bash().fs).copy()
+        for name in self._extra_programs:
+            install_program(self._initial_files, name)
+            install_program(self.fs, name)
+
+    async def run(
+        self, number: int, script: str, options: dict[str, Any], terminal: bool, listener: PageFunction | None
+    ) -> dict[str, Any]:
+        """`exec_async`, but `abort(number)` ends this one call. Output is sent on once a time slice."""
+        sent, due = 0, False
+
+        def flush() -> None:
+            nonlocal sent, due
+            if listener and sent < len(execution.chunks):
+                listener.notify(_joined(execution.chunks[sent:]))
+            sent, due = len(execution.chunks), False
+
+        def written(_: str) -> None:
+            nonlocal due
+            if not due:
+                due = True
+                asyncio.get_running_loop().call_soon(flush)
+
+        if listener:
+            options.update(on_stdout=written, on_stderr=written)
+        execution = self._executions[number] = Execution(self, script, **options)
+        execution.process.fds[1].is_terminal = execution.process.fds[2].is_terminal = terminal
+        self._running.add(execution.kernel)
+        try:
+            await execution.kernel.run_async(execution.process)
+        finally:
+            self._running.discard(execution.kernel)
+            del self._executions[number]
+        result = execution.result()
+        flush()
+        streams = {"stdoutBytes": result.stdout_bytes, "stderrBytes": result.stderr_bytes}
+        return {
+            **streams,
+            "exitCode": result.exit_code,
+            "env": result.env,
+            "limit": result.limit,
+            "metadata": result.metadata,
+        }
+
+    def abort(self, number: int) -> None:
+        if execution := self._executions.get(number):
+            execution.kernel.budget.cancelled = True
+
+    async def finish(self) -> None:
+        self.cancel()
+        while self._running:
+            await asyncio.sleep(0.002)
+
+    def file_runner(self) -> str:
+        return "/usr/bin/bash --" if self.session is None else "builtin source --"
+
+    async def file(self, operation: str, *args: Any) -> Any:
+        return await files.when_loaded(self.fs, lambda: getattr(files.Operations(self.fs), operation)(*args))
+
+    async def command(self, number: int, method: str, *args: Any) -> Any:
+        """A method of the context that a running custom command was given."""
+        if number not in self.invocations:
+            raise RuntimeError("the command has ended")
+        return await getattr(self.invocations[number], method)(*args)
+
+    async def take_snapshot(self, with_files: bool) -> dict[str, Any]:
+        return await files.when_loaded(self.fs, lambda: self.snapshot(with_files))
+
+    async def checkpoint(self) -> dict[str, Any] | None:
+        """A snapshot, unless a session's script is running: the end of that is the next chance."""
+        return await files.when_loaded(self.fs, lambda: None if self.session and self._running else self.snapshot())
+
+
+def _joined(chunks: list[tuple[int, bytes]]) -> list[tuple[int, bytes]]:
+    runs: list[tuple[int, list[bytes]]] = []
+    for fd, data in chunks:
+        if not runs or runs[-1][0] != fd:
+            runs.append((fd, []))
+        runs[-1][1].append(data)
+    return [(fd, b"".join(parts)) for fd, parts in runs]

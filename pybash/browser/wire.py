@@ -1,0 +1,89 @@
+"""The messages between the page and Python. web/src/wire.ts is the other end, and describes them."""
+
+import asyncio
+import errno
+import json
+from collections.abc import Callable
+from itertools import count
+from typing import Any
+
+from pybash.hooks import Cancel
+from pybash.limits import LimitExceeded
+from pybash.syntax.scanner import ParseError
+
+BYTES, FUNCTION = "\0bytes", "\0function"  # no path or variable has such a name
+
+
+class PageError(Exception):
+    """What a function of the page threw."""
+
+
+class Wire:
+    def __init__(self, post: Callable[[str, list[bytes]], None]) -> None:
+        self._post = post
+        self._calls = count(1)
+        self._waiting: dict[int, asyncio.Future[dict[str, Any]]] = {}
+
+    def send(self, **message: Any) -> None:
+        blobs: list[bytes] = []
+
+        def attach(data: bytes) -> dict[str, int]:
+            blobs.append(bytes(data))
+            return {BYTES: len(blobs) - 1}
+
+        self._post(json.dumps(message, default=attach), blobs)
+
+    def decode(self, text: str, blobs: list[bytes]) -> Any:
+        def revive(fields: dict[str, Any]) -> Any:
+            if BYTES in fields:
+                return blobs[fields[BYTES]]
+            return PageFunction(self, fields[FUNCTION]) if FUNCTION in fields else fields
+
+        return json.loads(text, object_hook=revive)
+
+    async def call(self, function: int, args: tuple[Any, ...]) -> Any:
+        number = next(self._calls)
+        future = self._waiting[number] = asyncio.get_running_loop().create_future()
+        try:
+            self.send(call=number, function=function, args=args)
+            answer = await future
+        finally:
+            del self._waiting[number]
+        if error := answer.get("error"):
+            raise Cancel(error["message"], error["status"]) if "status" in error else PageError(error["message"])
+        return answer.get("value")
+
+    def settle(self, answer: dict[str, Any]) -> None:
+        future = self._waiting.get(answer["answer"])
+        if future is not None and not future.done():  # else its script has ended
+            future.set_result(answer)
+
+
+class PageFunction:
+    """Stands for any function in a request's arguments. The page keeps the function as long as this lives."""
+
+    def __init__(self, wire: Wire, number: int) -> None:
+        self._wire = wire
+        self._number = number
+
+    async def call(self, *args: Any) -> Any:
+        return await self._wire.call(self._number, args)
+
+    def notify(self, *args: Any) -> None:
+        """Call it without waiting."""
+        self._wire.send(function=self._number, args=args)
+
+    def __del__(self) -> None:
+        self._wire.send(release=self._number)
+
+
+def describe(error: BaseException) -> dict[str, Any]:
+    """The fields of the `Error` that the page throws for this."""
+    if isinstance(error, OSError) and error.errno in errno.errorcode:
+        code = errno.errorcode[error.errno]
+        return {"code": code, "message": f"{code}: {error.strerror}" + f", '{error.filename}'" * bool(error.filename)}
+    if isinstance(error, ParseError):
+        return {"name": "ParseError", "message": str(error), "line": error.line, "incomplete": error.incomplete}
+    if isinstance(error, LimitExceeded):
+        return {"name": "LimitExceeded", "message": f"limit exceeded: {error.limit}", "limit": error.limit}
+    return {"name": type(error).__name__, "message": str(error)}

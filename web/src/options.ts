@@ -1,0 +1,122 @@
+/** The options of `Bash`. To add one, give it a type here and an entry in `settings`. */
+
+import { commandSettings, type CustomCommand } from "./commands.js";
+import { type FileContent, toBytes } from "./encoding.js";
+import { type Hooks, innerHooks } from "./hooks.js";
+import { type ExecutionLimits, limitSettings } from "./limits.js";
+import type { Listener } from "./result.js";
+import type { Runtime } from "./runtime.js";
+import type { Progress } from "./wire.js";
+
+/** A function is called when the file is first read, and never if it is written first. */
+export type InitialFile =
+  | FileContent
+  | (() => FileContent | Promise<FileContent>)
+  | { content: FileContent; mode?: number; mtime?: Date };
+
+export interface FlagRules {
+  allow?: string[];
+  deny?: string[];
+  allowCombinations?: string[][];
+  denyCombinations?: string[][];
+  /** For a flag, a regex in Python's syntax that its whole value has to match. */
+  values?: Record<string, string>;
+}
+
+export interface Policy {
+  mode?: "denylist" | "allowlist";
+  commands?: { allow?: string[]; deny?: string[] };
+  flags?: Record<string, FlagRules>;
+}
+
+export interface BashOptions extends Pick<ExecutionLimits, "maxCallDepth" | "maxCommandCount" | "maxLoopIterations"> {
+  files?: Record<string, InitialFile>;
+  env?: Record<string, string>;
+  cwd?: string;
+  executionLimits?: ExecutionLimits;
+  customCommands?: CustomCommand[];
+  /** The only programs that scripts may run, beside custom commands. A short form of `policy`. */
+  commands?: string[];
+  policy?: Policy;
+  hooks?: Hooks;
+  /** Their findings are in `result.metadata`. `tee` is a directory for a copy of each command's output. */
+  transforms?: { collectCommands?: boolean; tee?: string };
+  /** Variables, functions and the directory last from one call to the next. */
+  session?: boolean;
+  /** The name under which IndexedDB keeps the files and the session across reloads. */
+  persist?: string;
+  onProgress?(progress: Progress): void;
+  /** Changes nothing: scripts never run in the page's realm. */
+  defenseInDepth?: unknown;
+}
+
+export interface ExecOptions {
+  env?: Record<string, string>;
+  replaceEnv?: boolean;
+  cwd?: string;
+  stdin?: FileContent;
+  /** Says that `stdin` is a `ByteString`. */
+  stdinKind?: "text" | "bytes";
+  /** Appended, unparsed, to the script's first command. */
+  args?: string[];
+  /** Ends the script with status 130. */
+  signal?: AbortSignal;
+  timeoutMs?: number;
+  /** Called with text as it is written. The result holds it too. */
+  onStdout?: Listener;
+  onStderr?: Listener;
+  /** Commands take their output for a terminal, and so use columns and colour. */
+  terminal?: boolean;
+  /** Changes nothing: a script is always taken as written. */
+  rawScript?: boolean;
+}
+
+function fileSettings([path, file]: [string, InitialFile]) {
+  if (typeof file === "function") return [path, async () => toBytes(await file()), null, null];
+  if (typeof file === "string" || file instanceof Uint8Array) return [path, toBytes(file), null, null];
+  return [path, toBytes(file?.content), file.mode, file.mtime?.getTime()];
+}
+
+function checkedEnv(env?: Record<string, string>): Record<string, string> | undefined {
+  return env && Object.fromEntries(Object.entries(env).flatMap(([name, value]) => (value == null ? [] : [[name, String(value)]])));
+}
+
+function refuseOthers(others: object): void {
+  const name = Object.entries(others).find(([, value]) => value !== undefined && value !== false)?.[0];
+  if (name) throw new TypeError(`pybash has no option "${name}"`);
+}
+
+/** The keywords of Python's `Bash`, as pybash/browser/settings.py takes them. */
+export function settings(runtime: Runtime, options: BashOptions) {
+  const { files = {}, env, cwd, session, customCommands = [], commands, policy, hooks, transforms, ...rest } = options;
+  const { executionLimits, maxCallDepth, maxCommandCount, maxLoopIterations, ...remaining } = rest;
+  const { persist, onProgress, defenseInDepth, ...others } = remaining;
+  refuseOthers(others);
+  if (commands && policy) throw new TypeError("give either `commands` or `policy`");
+  const customNames = customCommands.flatMap(({ name, aliases = [] }) => [name, ...aliases]);
+  return {
+    files: Object.entries(files).map(fileSettings),
+    env: checkedEnv(env),
+    cwd,
+    session,
+    limits: limitSettings({ maxCallDepth, maxCommandCount, maxLoopIterations, ...executionLimits }),
+    commands: customCommands.length ? customCommands.map((command) => commandSettings(runtime, command)) : undefined,
+    policy: commands ? { mode: "allowlist", commands: { allow: [...commands, ...customNames] } } : policy,
+    hooks: hooks || transforms ? { ...innerHooks(hooks ?? {}), transforms } : undefined,
+  };
+}
+
+/** The keywords of Python's `exec`. */
+export function execSettings(options: ExecOptions) {
+  const { env, replaceEnv, cwd, stdin, stdinKind, args, timeoutMs, ...rest } = options;
+  const { signal, onStdout, onStderr, terminal, rawScript, ...others } = rest;
+  refuseOthers(others);
+  return {
+    env: checkedEnv(env),
+    replace_env: replaceEnv,
+    cwd,
+    stdin: stdin && toBytes(stdin, stdinKind === "bytes" ? "latin1" : "utf8"),
+    args: args?.map(String),
+    timeout: limitSettings({ maxExecutionTimeMs: timeoutMs }).timeout,
+  };
+}
