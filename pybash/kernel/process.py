@@ -144,7 +144,8 @@ class Process:
                 value, error = stop.value, None
             except BaseException as raised:
                 del stack[-1]
-                error = raised
+                # Freeing a traceback recurses in C, and one through all the stacks would kill Pyodide.
+                error = raised.with_traceback(None) if len(stack) > 4 else raised
             else:
                 if request is None:
                     return self.kernel.ready.append(self)
