@@ -45,8 +45,7 @@ def kilobytes(module, method):
 if __name__ == "__main__":
     print("| | pybash | Bashkit |\n|---|--:|--:|")
     print(f"| A new shell, µs | {microseconds(pybash.Bash):.1f} | {microseconds(bashkit.Bash):.1f} |")
-    print(
-        f"| A shell after one call, KB | {kilobytes('pybash', 'exec'):.1f} | {kilobytes('bashkit', 'execute_sync'):.1f} |"
-    )
+    ours, theirs = kilobytes("pybash", "exec"), kilobytes("bashkit", "execute_sync")
+    print(f"| A shell after one call, KB | {ours:.1f} | {theirs:.1f} |")
     for files in (200, 20_000):
         print(f"| Fork with {files:,} files and write one, µs | {fork_and_write(files):.1f} | |")

@@ -1,4 +1,4 @@
-"""Loads `pybash serve` from 50 loopback clients beside one busy script. On Linux: `python -m benchmarks.server [SECONDS]`."""
+"""Loads `pybash serve` from 50 loopback clients. On Linux, run `python -m benchmarks.server [SECONDS]`."""
 
 import asyncio
 import json
@@ -54,9 +54,8 @@ def main(seconds=30):
         ]:
             times, wrong = asyncio.run(load(urlsplit(link).port, length, busy))
             memory = int(re.search(r"VmRSS:\s*(\d+)", Path(f"/proc/{server.pid}/status").read_text())[1]) / 1024
-            print(
-                f"| {title} | {len(times) / length:.0f} | {quantiles(times, n=100)[-1] * 1000:.0f} | {wrong} | {memory:.1f} |"
-            )
+            slowest = quantiles(times, n=100)[-1] * 1000
+            print(f"| {title} | {len(times) / length:.0f} | {slowest:.0f} | {wrong} | {memory:.1f} |")
 
 
 if __name__ == "__main__":

@@ -108,7 +108,7 @@ async def source(sh: Shell, argv: list[str]) -> int:
     debug = sh.traps.get("DEBUG") if "functrace" not in sh.options else None
     if debug:
         use_traps(sh, {name: action for name, action in sh.traps.items() if name != "DEBUG"})
-    sh.calls.append(("source", sh.site, sh.source))
+    sh.calls.append(("source", sh.site, sh.source, args if arguments else []))
     sh.args, sh.source, sh.can_return = arguments or args, path, True
     try:
         await evaluate(sh, text, 1, "source")

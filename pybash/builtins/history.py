@@ -25,6 +25,7 @@ async def history(sh: Shell, argv: list[str]) -> int:
             raise BuiltinError(f"{flags['d']}: history position out of range")
         sh.history = sh.history[:start] + sh.history[end + 1 :]
     elif "s" in flags:
+        sh.budget.reserve(sum(map(len, operands)))
         sh.history = (*_earlier(sh), " ".join(operands)) if operands else sh.history
     elif "p" in flags:
         sh.write("".join(word + "\n" for word in operands))

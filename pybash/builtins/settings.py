@@ -3,6 +3,7 @@
 from pybash.builtins.declaration import builtin, complain, parse_flags, usage_error
 from pybash.builtins.flow import numeric_operand
 from pybash.runtime.control import BuiltinError
+from pybash.runtime.fields import check_words
 from pybash.runtime.options import LETTERS, SET_OPTIONS, SHOPT_OPTIONS
 from pybash.runtime.shell import Shell
 
@@ -66,6 +67,7 @@ def set_(sh: Shell, argv: list[str]) -> int:
             raise BuiltinError(f"{name}: invalid option name", 2)
         switch(sh, name, on)
     if remaining or replace:
+        check_words(sh, len(remaining), 0)
         sh.args = remaining[::-1]
     return 0
 

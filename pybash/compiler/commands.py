@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from pybash.compiler.codegen import MAX_BLOCKS
 from pybash.compiler.conditions import ConditionEmitter
-from pybash.compiler.unit import Unit
+from pybash.compiler.unit import CHUNK, Unit
 from pybash.compiler.words import fixed_argument, fixed_text
 from pybash.runtime.execution import run_fixed
 from pybash.runtime.shell import Code, Function, Shell, Site
@@ -45,6 +45,12 @@ class CommandEmitter(ConditionEmitter):
         self.tested, self.loops = self.tested or tested, self.loops + loops
         if self.depth > MAX_BLOCKS:
             self.line(self.separately(CommandEmitter.body, body, self.tested, self.loops))
+        elif len(body) > CHUNK:
+            parts = [
+                self.unit(CommandEmitter.body, body[start : start + CHUNK], self.tested, self.loops)
+                for start in range(0, len(body), CHUNK)
+            ]
+            self.line(f"for part in {self.constant(parts)}: await part.call(sh)")
         else:
             for command in body:
                 _EMITTERS[type(command)](self, command)
@@ -87,7 +93,7 @@ class CommandEmitter(ConditionEmitter):
     # What many commands share.
 
     def _begin(self, command: Command) -> Site:
-        self._line = command.line
+        self._line, self.unchecked = command.line, 0
         site = Site(command, command.line, self.tested, self.loops)
         if self.hot:
             self.line(f"sh.site = {self.constant(site)}; B.fuel -= 1")

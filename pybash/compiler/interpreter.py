@@ -60,6 +60,7 @@ class Interpreter(Shell):
         limits = self.budget.limits
         if len(text) > limits.script_size:
             raise LimitExceeded("script_size")
+        self.budget.reserve(len(text))
         parser = Parser(text.replace("\0", ""), line)
         parser.room = limits.nesting
         if self.extra_arguments:
@@ -119,11 +120,14 @@ class Interpreter(Shell):
     async def arithmetic(self, text: str) -> int:
         if (number := decimal(text or "0")) is not None:
             return number
+        self.budget.check_time()
         self.arithmetic_depth += 1
         try:
             if self.arithmetic_depth > 1024:
                 raise ExpressionError("expression recursion level exceeded", text, 0)
-            run = _cached(_arithmetic, text).call(self)
+            run = (
+                _arithmetic(text, self.charge_syntax) if len(text) > LONGEST_CACHED else _short_arithmetic(text)
+            ).call(self)
             value: int = await (run if self.arithmetic_depth % 16 else on_new_stack(run))
         except ExpressionError as error:
             raise arithmetic_failure(self, error) from None
@@ -135,7 +139,7 @@ class Interpreter(Shell):
         return compiled_subscript(CommandEmitter, text)
 
     async def expand_quoted(self, text: str) -> str:
-        expanded: str = await _cached(_document, text).call(self)
+        expanded: str = await (_document if len(text) > LONGEST_CACHED else _short_document)(text).call(self)
         return expanded
 
     async def expand_word(self, text: str) -> list[str]:
@@ -160,18 +164,13 @@ def compile_function(name: str, text: str, line: int = 1) -> Function | None:
     return None
 
 
-def _arithmetic(text: str) -> Unit:
-    return Unit(CommandEmitter, True, CommandEmitter.expression, parse_expression(text), text)
+def _arithmetic(text: str, on_progress: Callable[[], None] | None = None) -> Unit:
+    return Unit(CommandEmitter, True, CommandEmitter.expression, parse_expression(text, on_progress), text)
 
 
 def _document(text: str) -> Unit:
     return Unit(CommandEmitter, False, CommandEmitter.document, text)
 
 
-@lru_cache(maxsize=1024)
-def _remembered(build: Callable[[str], Unit], text: str) -> Unit:
-    return build(text)
-
-
-def _cached(build: Callable[[str], Unit], text: str) -> Unit:
-    return _remembered(build, text) if len(text) <= LONGEST_CACHED else build(text)
+_short_arithmetic = lru_cache(maxsize=1024)(_arithmetic)
+_short_document = lru_cache(maxsize=256)(_document)

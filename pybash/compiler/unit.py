@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from pybash.compiler.codegen import Source
 from pybash.kernel.waiting import on_new_stack
-from pybash.limits import LimitExceeded
+from pybash.limits import Abort, LimitExceeded
 from pybash.pattern.glob import escape_glob
 from pybash.runtime import (
     arithmetic,
@@ -29,6 +29,8 @@ from pybash.syntax.arithmetic import wrap
 from pybash.syntax.parser import Parser
 from pybash.syntax.scanner import ParseError
 
+MAX_CONSTANTS = 10_000
+CHUNK = 100  # longer lists of commands or words are compiled this many at a time
 _RUNTIME = [arithmetic, assignment, conditions, control, execution, fields, jobs, keywords, lookup, operators]
 HELPERS: dict[str, Any] = {
     name: value
@@ -40,6 +42,7 @@ HELPERS: dict[str, Any] = {
 
 
 def configure(parser: Parser, sh: Shell) -> Parser:
+    parser.on_progress = sh.charge_syntax
     parser.extglob = "extglob" in sh.options
     parser.aliases = sh.aliases if "expand_aliases" in sh.options else {}
     return parser
@@ -66,6 +69,11 @@ class Emitter(Source):
         self.lines += [f"  return {result}", " return unit"]
         function: Callable[[Shell], Coroutine[Any, Any, Any]] = self.run(HELPERS)
         return function
+
+    def constant(self, value: object) -> str:
+        if len(self.constants) > MAX_CONSTANTS:  # compile() cannot be interrupted
+            raise Abort(f"one command has more than {MAX_CONSTANTS} expansions, operators and branches", 126)
+        return super().constant(value)
 
     def parser(self, text: str, line: int = 1) -> Parser:
         """For text that bash parses only when it is about to run, by the options of that moment."""
@@ -94,6 +102,7 @@ class Unit:
         if self.call == self._compile_and_call:
             emitter_type, hot, emit, arguments = self._recipe
             emitter = emitter_type(sh, hot)
+            sh.budget.check_time()
             try:
                 self.call = emitter.finish(emit(emitter, *arguments))
             except ParseError as error:  # in a here-document or a subscript, which bash parses this late too

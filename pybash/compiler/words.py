@@ -7,12 +7,12 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from pybash.compiler.parameters import SEGMENTS, ParameterEmitter, Piece
-from pybash.compiler.unit import HELPERS, Unit
+from pybash.compiler.unit import CHUNK, HELPERS, Unit
 from pybash.fs.nodes import READ, WRITE
 from pybash.pattern.glob import has_wildcard
 from pybash.runtime.fields import LITERAL, QUOTED, QUOTED_LIST, UNQUOTED, WEAKLY_QUOTED, check_words
 from pybash.runtime.redirection import Redirection
-from pybash.runtime.shell import Code, Shell
+from pybash.runtime.shell import Code, Element, Shell
 from pybash.syntax import nodes
 from pybash.syntax.arithmetic import HOLE, ExpressionError, parse_expression
 from pybash.syntax.braces import expand_braces, may_have_braces
@@ -33,17 +33,11 @@ def fixed_argument(word: Word | Assignment) -> str | None:
     """The one argument that `word` always becomes, if there is such."""
     if isinstance(word, Assignment):
         return None
-    text = ""
-    for part in word.parts:
-        if isinstance(part, Literal) and (word.text == "[" or not _ACTIVE.search(part.text)):
-            text += part.text
-        elif isinstance(part, Quoted):
-            text += part.value
-        elif isinstance(part, nodes.DoubleQuoted) and (inner := fixed_text(part.parts, quoted=True)) is not None:
-            text += inner
-        else:
-            return None
-    return text
+    if len(word.parts) == 1 and type(word.parts[0]) is Literal:
+        return None if _ACTIVE.search(text := word.parts[0].text) and text != "[" else text
+    if any(isinstance(part, Literal) and _ACTIVE.search(part.text) for part in word.parts):
+        return None
+    return fixed_text(word.parts)
 
 
 def fixed_text(parts: Parts, quoted: bool = False) -> str | None:
@@ -54,9 +48,16 @@ def fixed_text(parts: Parts, quoted: bool = False) -> str | None:
             text += part.text
         elif isinstance(part, Quoted):
             text += part.value
+        elif isinstance(part, nodes.DoubleQuoted) and (inner := fixed_text(part.parts, quoted=True)) is not None:
+            text += inner
         else:
             return None
     return text
+
+
+def _fixed_element(element: Assignment) -> Element | None:
+    key, value = (fixed_text(parts) for parts in (parse_parts(element.subscript or ""), element.value))
+    return None if key is None or value is None else (key, element.append, value)
 
 
 def _is_list(part: Part) -> bool:
@@ -79,6 +80,7 @@ def _with_tildes(parts: Parts, assignment: bool) -> Sequence[Part | Tilde]:
 
 class WordEmitter(ParameterEmitter):
     _in_assignment = False
+    unchecked = 0  # how many strings and lists the current command builds
 
     @abstractmethod
     def substitution(self, body: nodes.Body | str) -> str:
@@ -153,8 +155,13 @@ class WordEmitter(ParameterEmitter):
             codes.append(f"flatten(sh, {code}, {quote or 'str'})" if kind == SEGMENTS else f"{protect}({code})")
         if text or not codes:
             codes.append(self.constant(text))
-        # Only a word with several expansions can grow faster than the script runs, and so has to be charged.
-        return f"({' + '.join(codes)})" if unknown < 2 else f"join(sh, ({', '.join(codes)}))"
+        # A copy or two of one value cannot grow faster than the script runs. Anything more has to be charged.
+        self.unchecked += len(codes) > 1
+        return (
+            f"({' + '.join(codes)})"
+            if len(codes) == 1 or (unknown < 2 and self.unchecked < 3)
+            else f"join(sh, ({', '.join(codes)}))"
+        )
 
     # Strings and numbers.
 
@@ -172,7 +179,9 @@ class WordEmitter(ParameterEmitter):
         """Arithmetic. Bash expands the text and then parses it; where the expansions are numbers, we need not."""
         template, expansions = _template(parts)
         try:
-            tree = parse_expression(template) if len(template) < 400 or not expansions else None
+            tree = (
+                parse_expression(template, self._shell.charge_syntax) if len(template) < 400 or not expansions else None
+            )
         except ExpressionError:
             tree = None
         if tree is not None and not expansions:
@@ -201,9 +210,16 @@ class WordEmitter(ParameterEmitter):
     def arguments(self, words: Sequence[Word | Assignment], elements: bool = False) -> str:
         """A list of the words' fields. The `Assignment`s are arguments of `declare`, or else `elements` of an array."""
         codes: list[str] = []
-        fixed: list[str] = []
-        for word in words:
-            if (text := fixed_argument(word)) is not None:
+        fixed: list[Element] = []
+        for place, word in enumerate(words):
+            if len(codes) > CHUNK:
+                chunks = (words[start : start + CHUNK] for start in range(place, len(words), CHUNK))
+                units = self.constant([self.unit(WordEmitter.arguments, chunk, elements) for chunk in chunks])
+                codes.append(f"*(await gathered(sh, {units}))")
+                break
+            if (
+                text := _fixed_element(word) if elements and isinstance(word, Assignment) else fixed_argument(word)
+            ) is not None:
                 fixed.append(text)
                 continue
             if fixed:
@@ -241,7 +257,8 @@ class WordEmitter(ParameterEmitter):
         if pieces and all(piece.kind in (QUOTED, LITERAL) for piece in pieces) and not has_wildcard(literal, True):
             return self.joined(pieces)
         if len(pieces) == 1 and pieces[0].kind == QUOTED_LIST:
-            return f"*{pieces[0].code}"
+            self.unchecked += 1
+            return f"*{pieces[0].code}" if self.unchecked < 2 else f"*counted(sh, {pieces[0].code})"
         if len(pieces) == 1 and pieces[0].kind == UNQUOTED:
             text = self.temporary()
             return f"*(split(sh, {text} := {pieces[0].code}) or await fields(sh, [({UNQUOTED}, {text})]))"

@@ -36,6 +36,7 @@ class Budget:
         self.held = 0
         self.gauges: dict[object, Callable[[], int]] = {}  # who has memory that is not `held`, and how to measure it
         self._estimate = 0
+        self._in_flight = 0, 0
 
     def refuel(self) -> None:
         self.drain()
@@ -80,6 +81,17 @@ class Budget:
                 raise LimitExceeded("memory")
         if size > 1 << 16:
             self.check_time()
+
+    def reserve_for_command(self, size: int) -> None:
+        """For words and syntax trees, which no gauge sees: they add up until the next shell command starts."""
+        command = self._commands + self.fuel
+        earlier = self._in_flight[1] if self._in_flight[0] == command else 0
+        self._in_flight = command, earlier + size
+        self.held += earlier
+        try:
+            self.reserve(size)
+        finally:
+            self.held -= earlier
 
     def hold(self, size: int) -> None:
         """Charge memory that no gauge sees, until `release`."""

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Awaitable, Callable, Coroutine, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from time import monotonic
-from typing import Any, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from pybash.fs import FileSystem
 from pybash.kernel.budget import TIME_SLICE, Budget
@@ -14,6 +14,11 @@ from pybash.kernel.pipes import Pipe
 from pybash.kernel.process import Process
 from pybash.limits import Abort, LimitExceeded, Limits
 from pybash.pattern import watchdog
+
+if TYPE_CHECKING:
+    from pybash.hooks import Hooks
+    from pybash.net import Network
+    from pybash.net.ssh import Ssh
 
 
 class Program(Protocol):
@@ -28,11 +33,15 @@ LONGEST_IDLE = 0.02  # so that `cancel` from another thread is seen soon
 class Kernel:
     running: Process | None = None
     failure: Abort | None = None  # why the `exec` was ended from outside
+    network: "Network | None" = None
+    ssh: "Ssh | None" = None
+    hooks: "Hooks | None" = None
 
     def __init__(self, fs: FileSystem, limits: Limits, programs: Mapping[str, Program]) -> None:
         self.fs = fs
         fs.refresh(limits)
         self.budget = Budget(limits)
+        self.budget.gauges[None] = self._buffered
         self.programs = programs
         self.host = Host()
         self.processes: dict[int, Process] = {}
@@ -40,6 +49,11 @@ class Kernel:
         self.ready: deque[Process] = deque()
         self.fifos: dict[int, Pipe] = {}
         self._timers: dict[Callable[[], None], float] = {}
+
+    def _buffered(self) -> int:
+        return sum(
+            file.buffered() for file in {file for process in self.processes.values() for file in process.fds.values()}
+        )
 
     @contextmanager
     def timer(self, seconds: float, action: Callable[[], None]) -> Iterator[None]:
@@ -152,3 +166,4 @@ class Kernel:
             with self.fs.suspending(), suppress(Abort, Exception):
                 process.resume()
         self.ready.clear()
+        self.budget.gauges.clear()  # they point back here

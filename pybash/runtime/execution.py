@@ -8,6 +8,7 @@ from pybash.kernel.loader import BadInterpreter, find_program, load
 from pybash.kernel.pipes import BrokenPipe
 from pybash.kernel.waiting import on_new_stack
 from pybash.limits import LimitExceeded
+from pybash.runtime import features
 from pybash.runtime.assignment import Declared, appended
 from pybash.runtime.control import BuiltinError, Exit, Failure, HardFailure, Return
 from pybash.runtime.lookup import resolve
@@ -187,7 +188,7 @@ async def call(sh: Shell, function: Function, argv: list[str]) -> int:
     ):
         raise sh.failure(f"{function.name}: maximum function nesting level exceeded ({most})")
     outer = sh.args, sh.source, sh.tested, sh.loops, sh.can_return, variables.local_level
-    calls.append((function.name, site, sh.source))
+    calls.append((function.name, site, sh.source, sh.args))
     variables.frames.append({})
     variables.local_level = len(variables.frames)
     sh.args, sh.source, sh.loops, sh.can_return = argv[1:], function.source, 0, True
@@ -328,7 +329,10 @@ async def _not_found(sh: Shell, argv: list[str]) -> int:
         child.functions = {other: function for other, function in sh.functions.items() if function is not handler}
         return await start(child, lambda child: call(child, handler, [handler.name, *argv])).wait()
     shown = name if is_printable(name) else ansi_quote(name)
-    sh.warn(f"{shown}: command not found" + _WINDOWS_HINT * name.endswith("\r"))
+    off = "" if name in sh.process.kernel.programs else features.hint(name)
+    sh.warn(f"{shown}: command not found" + _WINDOWS_HINT * name.endswith("\r") + off)
+    if off:
+        return 127
     # A script that captures its errors gets exactly bash's.
     if isinstance(sh.process.fds.get(2), Outlet) and sh.process.fds.get(1) is not sh.process.fds[2] and len(name) < 40:
         from difflib import get_close_matches

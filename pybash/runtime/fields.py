@@ -9,7 +9,7 @@ from pybash.kernel.budget import OBJECT_SIZE
 from pybash.limits import LimitExceeded
 from pybash.pattern.glob import escape_glob
 from pybash.runtime.pathnames import expand_pathname
-from pybash.runtime.shell import Shell
+from pybash.runtime.shell import Code, Shell
 from pybash.runtime.specials import DEFAULT_IFS
 
 # The kinds of the segments of a word.
@@ -28,7 +28,7 @@ _HOMES = {"user": HOME, "root": "/root", "nobody": "/nonexistent"}
 def join(sh: Shell, texts: "list[str] | tuple[str, ...]", separator: str = "") -> str:
     size = sum(map(len, texts))
     if size > 4096:
-        sh.budget.reserve(size)
+        sh.budget.reserve_for_command(size)
     return separator.join(texts)
 
 
@@ -45,6 +45,19 @@ def check_words(sh: Shell, count: int, length: int) -> None:
     if count > sh.budget.limits.words:
         raise LimitExceeded("words")
     sh.budget.reserve(count * (length + OBJECT_SIZE))
+
+
+def counted(sh: Shell, words: list[str]) -> list[str]:
+    """One of several lists that go into one command."""
+    if len(words) > 256:
+        check_words(sh, len(words), 0)
+        sh.budget.reserve_for_command(OBJECT_SIZE * len(words))
+    return words
+
+
+async def gathered(sh: Shell, chunks: list[Code]) -> list[Any]:
+    """The words of a command that was too long to compile at once."""
+    return [word for chunk in chunks for word in counted(sh, await chunk.call(sh))]
 
 
 def directory_at(sh: Shell, position: str) -> int | None:

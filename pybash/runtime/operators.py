@@ -37,7 +37,7 @@ def each(operator: Callable[..., str], sh: Shell, values: list[str], *operands: 
         results.append(result := operator(sh, value, *operands))
         size += len(result) + OBJECT_SIZE
         if size > 1 << 20:
-            sh.budget.reserve(size)
+            sh.budget.reserve_for_command(size)
             size = 0
     return results
 

@@ -82,6 +82,7 @@ async def _apply(sh: Shell, redirection: Redirection, undo: Undo) -> None:
     file: OpenFile | None
     moved = None
     if operator[:2] == "<<":
+        sh.budget.reserve(len(target))
         file = Text(encode(target + "\n" if operator == "<<<" else target))
     elif operator[-1] != "&":
         file = await _open(sh, target, operator)

@@ -1,10 +1,11 @@
 """The state of one shell."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Callable, Container, Coroutine, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Container, Coroutine, Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, Self
 
+from pybash.kernel.budget import OBJECT_SIZE
 from pybash.kernel.files import CLOSED, OpenFile
 from pybash.kernel.pipes import BrokenPipe
 from pybash.kernel.process import Process
@@ -89,6 +90,7 @@ class Shell(ABC):
     last_background: int | None = None  # $!
     last_substitution: Process | None = None
     unshared_args: list[str] | None = None  # `args`, while `shift` may change it in place
+    parent: "Shell | None" = None
     subshell_depth = 0
     trace_depth = 0
     evaluations = 0  # how deep `eval`, `source` and traps are nested
@@ -131,7 +133,7 @@ class Shell(ABC):
         self.status: int = NOTHING_RAN
         self.site = Site(None, 0)
         self.args: list[str] = []
-        self.calls: list[tuple[str, Site, str]] = []  # function or "source", its caller's command and file
+        self.calls: list[tuple[str, Site, str, list[str]]] = []  # a name, and its caller's command, file and arguments
         self.pid = process.pid  # $$
         self.original_stdin = process.fds.get(0)  # background jobs get /dev/null in its place
         self.pwd = process.fs.cwd  # may lead through symbolic links
@@ -141,11 +143,33 @@ class Shell(ABC):
         self.process = process
         self.fs = process.fs
         self.budget = process.kernel.budget
-        self.budget.gauges[self] = self.vars.size
+        self.budget.gauges[self] = self.size
+
+    def size(self) -> int:
+        """The memory in use. What a subshell shares with its parent counts there."""
+        lists: list[Iterable[str]] = [*(args for *_, args in self.calls), self.args]
+        parent = self.parent
+        if parent is not None:
+            lists = lists[len(parent.calls) + (self.args is parent.args) :]
+        if parent is None or (self.aliases, self.history, self.functions) != (
+            parent.aliases,
+            parent.history,
+            parent.functions,
+        ):
+            from pybash.syntax.walk import walk
+
+            lists += self.aliases.values(), self.history
+            lists += (
+                (getattr(node, "text", "") for node in walk(function.body)) for function in self.functions.values()
+            )
+        return self.vars.size() + sum(len(text) + OBJECT_SIZE for texts in lists for text in texts)
+
+    def charge_syntax(self) -> None:
+        """For parsers to call after each few thousand characters."""
+        self.budget.reserve_for_command(200_000)
 
     def take_variables(self, variables: Variables) -> None:
         self.vars, self.plain = variables, variables.plain
-        self.budget.gauges[self] = variables.size
         self.set_option("xtrace", "xtrace" in self.options)
 
     def fork(self) -> Self:
@@ -157,6 +181,7 @@ class Shell(ABC):
         child.plain = child.vars.plain
         child.writable = child.plain if self.writable is self.plain else ()
         child.calls = self.calls.copy()
+        child.parent = self
         child.tested = self.tested or self.site.tested
         child.loops = self.loops + self.site.loops
         child.subshell_depth = self.subshell_depth + 1
@@ -196,6 +221,8 @@ class Shell(ABC):
 
     def write(self, text: str, fd: int = 1) -> None:
         file = self.process.fds.get(fd, CLOSED)
+        if len(text) > 1 << 16:
+            self.budget.reserve(len(text))
         file.put(text.encode("utf-8", "surrogateescape"))
         if file.congested:
             self.congested = file

@@ -41,8 +41,8 @@ def _command(sh: Shell) -> str:
 
 def call_stack(sh: Shell) -> list[tuple[str, str, int]]:
     """Innermost first: each function's name, its file, and the line that called it."""
-    files = [sh.source, *(file for _, _, file in reversed(sh.calls))]
-    calls = [(name, site.line) for name, site, _ in reversed(sh.calls)] + [("main", 0)] * (not sh.mode)
+    files = [sh.source, *(file for _, _, file, _ in reversed(sh.calls))]
+    calls = [(name, site.line) for name, site, _, _ in reversed(sh.calls)] + [("main", 0)] * (not sh.mode)
     return [(name, file, line) for (name, line), file in zip(calls, files, strict=False)]
 
 

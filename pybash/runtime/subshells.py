@@ -38,7 +38,7 @@ async def live(sh: Shell, body: Body) -> int:
         return +sh.status
     finally:
         sh.vars.release()
-        del sh.budget.gauges[sh]
+        sh.budget.gauges.pop(sh, None)
         sh.budget.watchers.discard(sh)
 
 

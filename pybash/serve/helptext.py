@@ -7,7 +7,8 @@ from pybash.commands.arguments import Arguments, flag, operands, option
 
 _FLAG = re.compile(
     r"(?P<name>--?[A-Za-z0-9#:?.][\w.-]*)"
-    r"(?:\[=?(?P<optional>[^]]+)\]|=(?P<attached>[^\s,]+)| (?P<spaced><[^>]+>\S*|\[[^]]*\]\S*|[A-Z][A-Z_-]+(?=,|  |$)))?"
+    r"(?:\[=?(?P<optional>[^]]+)\]|=(?P<attached>[^\s,]+)"
+    r"| (?P<spaced><[^>]+>\S*|\[[^]]*\]\S*|[A-Z][A-Z_-]+(?=,|  |$)))?"
     r"(?:,\s*|\.\.\.)?"
 )
 

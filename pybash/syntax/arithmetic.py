@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
 from pybash.limits import LimitExceeded
 from pybash.syntax.parser import Parser
-from pybash.syntax.scanner import ParseError, is_name
+from pybash.syntax.scanner import STRIDE, ParseError, is_name
 
 HOLE = "\0"  # stands for an expansion whose value is a number; no script can contain it
 _TOKEN = re.compile(
@@ -31,6 +32,7 @@ _LEVELS = [
 ]
 _PRECEDENCE = {op: level for level, ops in enumerate([*_LEVELS, "* / %", "**"], 1) for op in ops.split()}
 _ASSIGNMENT, _CHOICE, _UNARY = 2, 3, 15
+_FOLDED = {"+": int.__add__, "-": int.__sub__, "*": int.__mul__}
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ@_"
 
 
@@ -84,8 +86,8 @@ def wrap(number: int) -> int:
     return (number + (1 << 63) & (1 << 64) - 1) - (1 << 63)
 
 
-def parse_expression(text: str) -> Expression:
-    parser = _ExpressionParser(text)
+def parse_expression(text: str, on_progress: Callable[[], None] | None = None) -> Expression:
+    parser = _ExpressionParser(text, on_progress)
     if not parser.token:
         return 0
     expression = parser.expression(1)
@@ -96,8 +98,9 @@ def parse_expression(text: str) -> Expression:
 
 
 class _ExpressionParser:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, on_progress: Callable[[], None] | None) -> None:
         self.text = text
+        self.on_progress = on_progress
         self.token = ""
         self.start = self.end = self.holes = self.depth = 0
         self.advance()
@@ -107,6 +110,8 @@ class _ExpressionParser:
         found = _TOKEN.match(self.text, self.end)
         assert found is not None
         self.token, self.end = found[1], found.end()
+        if self.on_progress is not None and self.end // STRIDE > self.start // STRIDE and self.token:
+            self.on_progress()
         if self.token:
             self.start = found.start(1)
         return passed
@@ -134,8 +139,12 @@ class _ExpressionParser:
             elif level == _ASSIGNMENT and isinstance(left, Reference):
                 left = Update(left, operator[:-1], self.expression(_ASSIGNMENT), offset)
             else:
-                left = left if isinstance(left, Chain) else Chain(left, [])
-                left.steps.append((operator, self.expression(level + (operator != "**")), offset))
+                right = self.expression(level + (operator != "**"))
+                if operator in _FOLDED and isinstance(left, int) and isinstance(right, int):  # a long sum needs no code
+                    left = wrap(_FOLDED[operator](left, right))
+                else:
+                    left = left if isinstance(left, Chain) else Chain(left, [])
+                    left.steps.append((operator, right, offset))
         self.depth -= 1
         return left
 

@@ -1,13 +1,14 @@
 """A position in a script, and the errors that can be found there."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from pybash.limits import LimitExceeded
 
 NAME = r"[A-Za-z_][A-Za-z0-9_]*"
 WORD_END = r"(?![^ \t\n;&|()<>])"
+STRIDE = 4096
 _BLANKS = re.compile(r"(?:[ \t]+|\\\n)*(#[^\n]*)?")
 _TOKEN = re.compile(r";;&|<<[<-]|&>>|&&|\|[|&]|;[;&]|<[<>&]|>[>|&]|&>|[;&|()<>\n]|[^ \t\n;&|()<>]+|")
 
@@ -39,6 +40,8 @@ class Scanner:
     extglob = False
     aliases: Mapping[str, str] = {}
     layout: Layout | None = None  # if set, it is filled in
+    on_progress: Callable[[], None] | None = None  # called every `STRIDE` characters; it may raise
+    checkpoint = STRIDE
     room = 200  # how much deeper constructs may nest
 
     def __init__(self, text: str, line: int = 1) -> None:
@@ -58,11 +61,18 @@ class Scanner:
 
     def peek(self) -> str:
         """Skip blanks and a comment, and show the next operator or the start of the next word. "" is the end."""
+        if self.pos > self.checkpoint:
+            self.progress()
         blanks: re.Match[str] = _BLANKS.match(self.text, self.pos)  # type: ignore[assignment]
         self.pos = blanks.end()
         if self.layout is not None and blanks[1]:
             self.layout.comments[blanks.start(1)] = blanks[1].rstrip()
         return _TOKEN.match(self.text, self.pos)[0]  # type: ignore[index]
+
+    def progress(self) -> None:
+        self.checkpoint = self.pos + STRIDE
+        if self.on_progress is not None:
+            self.on_progress()
 
     def accept(self, token: str) -> bool:
         if self.peek() != token:

@@ -34,7 +34,12 @@ class SimpleParser(WordParser):
         words: list[Word | Assignment] = []
         redirects: list[Redirect] = []
         while True:
-            if words and not self.aliases and (ordinary := _ORDINARY.match(self.text, self.pos)):
+            if (
+                words
+                and not self.aliases
+                and self.pos <= self.checkpoint
+                and (ordinary := _ORDINARY.match(self.text, self.pos))
+            ):
                 words.append(Word(ordinary[1], (Literal(ordinary[1]),), ordinary.start(1)))
                 self.pos = ordinary.end()
                 continue
@@ -79,7 +84,9 @@ class SimpleParser(WordParser):
             if found is None:
                 return None
             name, self.pos = found[0], found.end()
-        if self.text.startswith("[", self.pos) and (blanks_in_subscript or "]" in self.text[self.pos :][:4096]):
+        if self.text.startswith("[", self.pos) and (
+            blanks_in_subscript or self.text.find("]", self.pos, self.pos + 4096) > 0
+        ):
             subscript = self.subscript()
         append = self.text.startswith("+=", self.pos)
         if not (name or subscript is not None) or not (append or self.text.startswith("=", self.pos)):

@@ -102,6 +102,8 @@ class WordParser(Scanner, ABC):
         literal, depth, in_apostrophes = "", 0, False
         while self.pos < len(self.text):
             text, pos = self.text, self.pos
+            if pos > self.checkpoint:
+                self.progress()
             if run := plain(text, pos):
                 literal += run[0]
                 self.pos = run.end()
@@ -157,6 +159,7 @@ class WordParser(Scanner, ABC):
                 self.pos += 1
                 return parts
             self._not_arithmetic |= {start}
+            self.progress()
             self.pos = start
         return None
 

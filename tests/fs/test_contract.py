@@ -109,7 +109,8 @@ def project(tmp_path):
 
 @pytest.mark.parametrize("kind", [OverlayFs, ReadWriteFs])
 def test_nothing_reaches_outside_the_root(kind, project):
-    script = """cat ../secret up/secret absolute src/../../secret; echo x > ../made; echo x > absolute; mv src/a.txt up/../moved
+    script = """cat ../secret up/secret absolute src/../../secret; echo x > ../made; echo x > absolute
+        mv src/a.txt up/../moved
         ln -s ../secret out; cat out; chmod 0 absolute; mkdir -p p/q; ln -s ../../secret p/q/l; mv p/q q; cat q/l"""
     result = Bash(fs=kind(project)).exec(script)
     assert result.stdout == ""

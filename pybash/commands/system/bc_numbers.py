@@ -2,6 +2,8 @@
 
 from decimal import MAX_EMAX, MAX_PREC, MIN_EMIN, ROUND_DOWN, Context, Decimal
 
+from pybash.commands import CommandError
+
 EXACT = Context(MAX_PREC, ROUND_DOWN, MIN_EMIN, MAX_EMAX)
 ZERO, ONE = Decimal(0), Decimal(1)
 MOST_DIGITS = 500_000  # so that no single operation takes long
@@ -22,7 +24,7 @@ def length_of(number: Decimal) -> int:
 
 def check_size(digits: int) -> None:
     if digits > MOST_DIGITS:
-        raise BcError(f"numbers may have {MOST_DIGITS} digits")
+        raise CommandError(f"numbers may have {MOST_DIGITS} digits")
 
 
 def small(number: Decimal) -> int:

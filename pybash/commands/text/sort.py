@@ -1,6 +1,7 @@
 """sort: put lines in order."""
 
 import os
+import re
 from collections.abc import Callable
 from functools import cmp_to_key
 from itertools import compress
@@ -67,6 +68,24 @@ class Options(LineOptions):
     )
     debug: None = refused("--debug")
     files: list[str] = operands("FILE")
+
+    @classmethod
+    def rewrite(cls, words: list[str]) -> list[str]:
+        """`+POS1 -POS2` is the old way to write a key. It counts from zero, and ends before POS2."""
+        rewritten: list[str] = []
+        for before, word in zip(["", *words], words, strict=False):
+            found = (
+                word[:1] in "+-"
+                and "--" not in rewritten
+                and re.fullmatch(r"(.)([0-9]{1,9})(?:\.([0-9]{1,9}))?([a-zMRV]*)", word)
+            )
+            if found and found[1] == "+" and before not in ("-o", "-t"):
+                word = f"-k{int(found[2]) + 1}.{int(found[3] or 0) + 1}{found[4]}"
+            elif found and before[:1] == "+" and rewritten[-1][:2] == "-k":
+                character = int(found[3] or 0)
+                word = f"{rewritten.pop()},{max(int(found[2]) + bool(character), 1)}.{character}{found[4]}"
+            rewritten.append(word)
+        return rewritten
 
 
 class Sorter:

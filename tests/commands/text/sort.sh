@@ -37,3 +37,5 @@ seq 9 | shuf | sort | paste -s; shuf -i 1-1000000000000 -n 3 | wc -l; shuf -rn 3
 seq 1000 > r; shuf --random-source=r -i 1-12 | paste -s; shuf --random-source=r -n 4 r; shuf --random-source=r -rn 4 -e a b c
 ### tsort
 echo a b c d b c e e f a | tsort; echo a b b c c a d a | tsort 2>&1; echo $?; echo a | tsort 2>&1
+### the old spelling of keys
+printf 'b 10 xb\na 9 xa\nb 2 ya\n' > f; sort +0 -1 +1nr f; sort +2.1 -2.2 +0r f
