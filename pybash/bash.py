@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Self, Unpack
 
 from pybash.builtins import BUILTINS
 from pybash.builtins.invocation import PROGRAMS, shell_programs
-from pybash.commands.catalog import Catalog
+from pybash.commands.catalog import Catalog, declaration
 from pybash.execution import ExecOptions, Execution
 from pybash.fs import FileSystem, InMemoryFs
 from pybash.fs.base import Provider
@@ -17,12 +17,15 @@ from pybash.kernel.loader import DEFAULT_PATH
 from pybash.kernel.scheduler import Kernel, Program
 from pybash.limits import Limits
 from pybash.result import Result
+from pybash.runtime.features import FEATURES
 from pybash.session import Session
 from pybash.text import encode
 
 if TYPE_CHECKING:
     from pybash.commands.custom.functions import CustomCommand
     from pybash.commands.custom.tools import Tool
+    from pybash.net import Network
+    from pybash.net.ssh import Ssh
     from pybash.policy import Policy
 
     Custom = Callable[..., Any] | CustomCommand | Tool
@@ -65,6 +68,8 @@ class Bash:
         cwd: str | None = None,
         fs: FileSystem | None = None,
         limits: Limits | None = None,
+        network: "Network | None" = None,
+        ssh: "Ssh | None" = None,
         commands: "Iterable[Custom] | Mapping[str, Callable[..., Any]]" = (),
         context: Any = None,
         hooks: Hooks | None = None,
@@ -75,6 +80,8 @@ class Bash:
         self.env = {**DEFAULT_ENV, **(env or {})}
         self.cwd = posixpath.join("/", cwd) if cwd else HOME if fs is None or "system" not in self.fs.volumes() else "/"
         self.limits = limits or _DEFAULT_LIMITS
+        self.network = network
+        self.ssh = ssh
         self.commands = _custom_commands(commands) if commands else []
         self.context = context
         """Custom commands see this as `ctx.context`. It can be changed at any time."""
@@ -100,6 +107,9 @@ class Bash:
         """Make what belongs to this one object, from its settings."""
         self._running: set[Kernel] = set()
         extra: dict[str, Program] = {}
+        for option, feature in FEATURES.items():
+            if getattr(self, option):
+                extra |= {name: declaration(name) for name in feature.commands}
         for command in self.commands:
             extra |= {
                 name: command.declaration(name, lambda: self.context) for name in (command.name, *command.aliases)
@@ -200,10 +210,9 @@ class Bash:
             state.close()
 
     def __getstate__(self) -> dict[str, Any]:
-        """Settings and a snapshot. Functions are pickled by name, as usual."""
-        settings = {
-            name: getattr(self, name) for name in ("env", "cwd", "limits", "commands", "context", "hooks", "policy")
-        }
+        """Settings, without credentials, and a snapshot. Functions are pickled by name, as usual."""
+        names = ("env", "cwd", "limits", "commands", "context", "hooks", "policy", *FEATURES)
+        settings = {name: getattr(self, name) for name in names}
         return {"settings": settings, "fs": self.fs.blank(), "session": bool(self.session), "snapshot": self.snapshot()}
 
     def __setstate__(self, state: dict[str, Any]) -> None:

@@ -7,19 +7,26 @@ from pybash.commands.declaration import DECLARED, Command
 from pybash.kernel.scheduler import Program
 
 FOLDERS = ("archive", "awk", "data", "files", "jq", "search", "sed", "sums", "system", "text")
+OPTIONAL_FOLDERS = ("network",)  # their commands exist only where an option of `Bash` turns them on
 
-# Each folder's `COMMANDS` maps its modules to the space-separated names that they declare.
-MODULES = {
-    name: f"pybash.commands.{folder}.{module}"
-    for folder in FOLDERS
-    for module, names in import_module(f"pybash.commands.{folder}").COMMANDS.items()
-    for name in names.split()
-}
+
+def _modules(folders: tuple[str, ...]) -> dict[str, str]:
+    """Each folder's `COMMANDS` maps its modules to the space-separated names that they declare."""
+    return {
+        name: f"pybash.commands.{folder}.{module}"
+        for folder in folders
+        for module, names in import_module(f"pybash.commands.{folder}").COMMANDS.items()
+        for name in names.split()
+    }
+
+
+MODULES = _modules(FOLDERS)
+OPTIONAL_MODULES = _modules(OPTIONAL_FOLDERS)
 
 
 def declaration(name: str) -> Command:
     if name not in DECLARED:
-        import_module(MODULES[name])
+        import_module(MODULES.get(name) or OPTIONAL_MODULES[name])
     return DECLARED[name]
 
 

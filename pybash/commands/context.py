@@ -3,9 +3,11 @@
 import errno
 from collections.abc import AsyncIterator, Awaitable, Mapping, Sequence
 from contextlib import suppress
+from typing import TYPE_CHECKING, Any
 
 from pybash.commands.streams import Input, Output
 from pybash.fs import os_error
+from pybash.hooks import Hooks
 from pybash.kernel.files import CLOSED, OpenFile, RegularFile, Text
 from pybash.kernel.loader import DEFAULT_PATH, find_program, load
 from pybash.kernel.pipes import BrokenPipe, Collector
@@ -13,6 +15,10 @@ from pybash.kernel.process import Process
 from pybash.kernel.waiting import give_way
 from pybash.syntax.quoting import quote_name
 from pybash.text import encode
+
+if TYPE_CHECKING:
+    from pybash.net import Request
+    from pybash.net.client import Transfer
 
 Descriptors = Mapping[int, OpenFile]
 
@@ -45,7 +51,7 @@ class Context:
         self.stdin = Input(process.fds.get(0, CLOSED), "-", budget, self.hold)
         self.stdout = Output(process.fds.get(1, CLOSED), budget)
         self.stderr = Output(process.fds.get(2, CLOSED), budget)
-        self._opened: list[OpenFile] = []
+        self._opened: list[OpenFile | Transfer] = []
 
     @property
     def cwd(self) -> str:
@@ -97,8 +103,8 @@ class Context:
         self._opened.append(file)
         return file
 
-    def release(self, file: OpenFile) -> None:
-        """Close a file early. Standard input stays open."""
+    def release(self, file: "OpenFile | Transfer") -> None:
+        """Close a file or a transfer early. Standard input stays open."""
         if file in self._opened:
             self._opened.remove(file)
             file.close()
@@ -122,6 +128,28 @@ class Context:
             yield source
             if source is not self.stdin:
                 self.release(source.file)
+
+    # The network.
+
+    async def fetch(self, request: "Request", **options: Any) -> "Transfer":
+        """Make an HTTP request under the sandbox's policy, and follow its redirects. Raises `NetworkError`.
+
+        `options` are those of `Transfer.start`. The body comes from the result's `read` or `blocks`.
+        """
+        from pybash.net.client import Transfer
+        from pybash.net.messages import NetworkError
+
+        kernel = self.process.kernel
+        if kernel.network is None:
+            raise NetworkError("refused", "the network is off: turn it on with Bash(network=Network(allow=[...]))")
+        transfer = Transfer(kernel.network, kernel.hooks or Hooks(), self.process)
+        try:
+            await transfer.start(request, **options)
+        except BaseException:
+            transfer.close()
+            raise
+        self._opened.append(transfer)
+        return transfer
 
     # The budget.
 

@@ -71,6 +71,10 @@ class Host:
         Thread(target=copy_context().run, args=(work,), daemon=True).start()
         return await self._result(future, portal)
 
+    async def join(self, future: "Future[T]") -> T:
+        """Wait for work that another thread already has. It is cancelled if the process is interrupted."""
+        return await self._result(future, None)
+
     def notify(self, queue: WaitQueue) -> None:
         """Wake `queue` soon. This is safe from any thread."""
         self._finished.put(queue)

@@ -1,0 +1,1 @@
+"""curl: its options, URL patterns, request bodies and --write-out."""
