@@ -22,6 +22,16 @@ def _policy(given: Any) -> Any:
     return Policy.from_json(given)
 
 
+def _network(given: dict[str, Any]) -> Any:
+    from pybash.net import Network
+
+    make, public_only = Network.unrestricted if given.pop("unrestricted") else Network, given.pop("public_only")
+    network = make(**given)
+    if public_only and network.names_private_hosts:
+        raise ValueError("denyPrivateRanges is set, but allowedUrlPrefixes names a private address")
+    return network
+
+
 def _hooks(given: dict[str, Any]) -> Hooks:
     plugins: list[Any] = []
     if transforms := given.pop("transforms", None):
@@ -36,6 +46,7 @@ _CONVERTERS: dict[str, Callable[[Any], Any]] = {
     "commands": commands,
     "hooks": _hooks,
     "limits": lambda given: Limits(**given),
+    "network": _network,
     "policy": _policy,
 }
 

@@ -11,6 +11,7 @@ from pybash.limits import Limits
 
 if TYPE_CHECKING:
     from pybash.fs.mounts import MountableFs
+    from pybash.net import Network
     from pybash.policy import Policy
 
 PROJECT = "/home/user/project"
@@ -28,6 +29,12 @@ def add_sandbox_flags(parser: argparse.ArgumentParser, root: str | None) -> None
     group.add_argument("--timeout", type=float, metavar="SECONDS", help="for one script (default: 30)")
     group.add_argument(
         "--limit", action="append", default=[], metavar="NAME=N", help=f"any of {', '.join(Limits._fields)}"
+    )
+    group.add_argument("--allow-url", action="append", default=[], metavar="PREFIX", help="let curl and wget reach it")
+    group.add_argument("--allow-all-urls", action="store_true", help="let them reach every public URL, by any method")
+    group.add_argument("--allow-method", action="append", default=[], metavar="METHOD", help="besides GET and HEAD")
+    group.add_argument(
+        "--url-header", action="append", default=[], nargs=2, metavar=("PREFIX", "HEADER"), help="inject 'Name: value'"
     )
     group.add_argument("--config", metavar="FILE", help=f"the policy (default: $PYBASH_CONFIG or ./{DEFAULT_CONFIG})")
 
@@ -60,6 +67,24 @@ def _policy(flags: argparse.Namespace) -> "Policy | None":
         raise ValueError(f"{path}: {error}") from None
 
 
+def _network(flags: argparse.Namespace) -> "Network | None":
+    if not flags.allow_url and not flags.allow_all_urls:
+        if flags.allow_method or flags.url_header:
+            raise ValueError("--allow-method and --url-header need --allow-url")
+        return None
+    from pybash.net import Network
+
+    headers: dict[str, dict[str, str]] = {}
+    for prefix, header in flags.url_header:
+        name, colon, value = header.partition(":")
+        if not colon:
+            raise ValueError(f"--url-header {prefix}: expected 'Name: value'")
+        headers.setdefault(prefix, {})[name] = value.strip()
+    if flags.allow_all_urls:
+        return Network.unrestricted(flags.allow_url, headers=headers)
+    return Network(flags.allow_url, methods=["GET", "HEAD", *flags.allow_method], headers=headers)
+
+
 def _mounted(flags: argparse.Namespace) -> "MountableFs":
     from pybash import Bash, MountableFs, OverlayFs, ReadWriteFs
 
@@ -81,6 +106,7 @@ def sandbox_options(flags: argparse.Namespace, limits: Limits) -> dict[str, Any]
         "cwd": posixpath.join(start, flags.cwd) if flags.cwd else start,
         "env": _pairs("--env", flags.env),
         "limits": _limits(flags, limits),
+        "network": _network(flags),
         "policy": _policy(flags),
     }
 

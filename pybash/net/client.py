@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from http import HTTPStatus
+from math import inf
 from time import monotonic
 from typing import TYPE_CHECKING, Any
 
@@ -83,6 +84,8 @@ class Transfer:
     ) -> None:
         """With `keep_method`, a redirect that drops the body leaves the method alone, as `curl -X` has it."""
         self._started = monotonic()
+        if self._network.timeout:
+            request = request._replace(deadline=min(request.deadline or inf, self._started + self._network.timeout))
         while True:
             with self._timed():
                 await self._send(cookies.added_to(request) if cookies else request, follow)

@@ -66,7 +66,9 @@ class Rule(NamedTuple):
 def check_addresses(rules: list[Rule], url: Url, addresses: Iterable[str]) -> None:
     """A private address needs an entry that would allow the URL with that address, or `localhost`, as its host."""
     for address in map(ip_address, addresses):
-        aliases = [url._replace(host=name) for name in (str(address), *["localhost"] * address.is_loopback)]
+        aliases = [url._replace(host=str(address))]
+        if address.is_loopback:
+            aliases += [url._replace(host="localhost"), *[url] * url.host.endswith(".localhost")]
         if not is_public(address) and not any(rule.covers(alias) for rule in rules for alias in aliases):
             raise refusal(url, f"{address} is a private address, and no entry of the allowlist names it")
 
@@ -78,8 +80,9 @@ def _is_header(name: str, value: str) -> bool:
 class Network:
     """Turns on `curl`, `wget` and `http`, for the URL prefixes and host patterns in `allow`.
 
-    `headers` are credentials by prefix, which a script cannot see. `transport` sends a request in place of the
-    built-in one, which trusts the authorities in `ca_file` and finds a name's addresses with `resolver`, if given.
+    `headers` are credentials by prefix, which a script cannot see. `timeout` is in seconds, for each request.
+    `transport` sends a request in place of the built-in one,
+    which trusts the authorities in `ca_file` and finds a name's addresses with `resolver`, if given.
     """
 
     is_unrestricted = False
@@ -90,6 +93,7 @@ class Network:
         *,
         methods: Iterable[str] = ("GET", "HEAD"),
         headers: Mapping[str, Mapping[str, str]] | None = None,
+        timeout: float | None = None,
         transport: Transport | None = None,
         signer: "Signer | None" = None,
         ca_file: str | None = None,
@@ -99,6 +103,7 @@ class Network:
             raise TypeError("allow and methods are lists of strings")
         self.allow = tuple(allow)
         self.methods = tuple(method.upper() for method in methods)
+        self.timeout = timeout
         self.transport, self.signer, self.ca_file, self.resolver = transport, signer, ca_file, resolver
         self._rules = [Rule.parse(entry) for entry in self.allow]
         self._credentials = [(Rule.parse(prefix), list(fields.items())) for prefix, fields in (headers or {}).items()]
@@ -119,6 +124,11 @@ class Network:
 
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "_credentials": [], "signer": None}
+
+    @property
+    def names_private_hosts(self) -> bool:
+        addresses = [rule.url.known_address for rule in self._rules]
+        return not all(map(is_public, filter(None, addresses)))
 
     def _allows(self, url: Url) -> bool:
         return any(rule.covers(url) for rule in self._rules)
@@ -142,10 +152,8 @@ class Network:
                 raise refusal(url, f"the header {name!r} has a bad name, or a line break in its value")
             if name.lower() == "host":
                 raise refusal(url, "a script cannot set the Host header")
-        if address_of(url.host):
-            self.check_addresses(url, [url.host])
-        elif url.host.rpartition(".")[2] == "localhost":
-            self.check_addresses(url, ["127.0.0.1"])
+        if address := url.known_address:
+            self.check_addresses(url, [str(address)])
 
     def check_addresses(self, url: Url, addresses: Iterable[str]) -> None:
         check_addresses(self._rules, url, addresses)

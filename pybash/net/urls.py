@@ -92,6 +92,11 @@ class Url(NamedTuple):
             raise NetworkError("url", "the redirect's target is no URL") from None
 
     @property
+    def known_address(self) -> IPv4Address | IPv6Address | None:
+        """Where it leads, if that can be told without resolving a name."""
+        return address_of("127.0.0.1" if self.host.rpartition(".")[2] == "localhost" else self.host)
+
+    @property
     def authority(self) -> str:
         host = f"[{self.host}]" if ":" in self.host else self.host
         return host if self.port == DEFAULT_PORTS.get(self.scheme) else f"{host}:{self.port}"

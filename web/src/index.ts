@@ -8,6 +8,7 @@ export type { ByteString, Encoding, FileContent } from "./encoding.js";
 export type { DirentEntry, FileSystem, FsStat } from "./files.js";
 export { Cancel, type Hooks } from "./hooks.js";
 export type { ExecutionLimits } from "./limits.js";
+export type { AllowedUrl, HttpMethod, NetworkConfig } from "./network.js";
 export type { BashOptions, ExecOptions, FlagRules, InitialFile, Policy } from "./options.js";
 export type { ExecResult } from "./result.js";
 export { Sandbox, SandboxCommand } from "./sandbox.js";

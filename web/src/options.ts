@@ -4,6 +4,7 @@ import { commandSettings, type CustomCommand } from "./commands.js";
 import { type FileContent, toBytes } from "./encoding.js";
 import { type Hooks, innerHooks } from "./hooks.js";
 import { type ExecutionLimits, limitSettings } from "./limits.js";
+import { type NetworkConfig, networkSettings } from "./network.js";
 import type { Listener } from "./result.js";
 import type { Runtime } from "./runtime.js";
 import type { Progress } from "./wire.js";
@@ -34,6 +35,8 @@ export interface BashOptions extends Pick<ExecutionLimits, "maxCallDepth" | "max
   env?: Record<string, string>;
   cwd?: string;
   executionLimits?: ExecutionLimits;
+  /** Turns on `curl`, `wget` and `http`. */
+  network?: NetworkConfig;
   customCommands?: CustomCommand[];
   /** The only programs that scripts may run, beside custom commands. A short form of `policy`. */
   commands?: string[];
@@ -90,16 +93,18 @@ function refuseOthers(others: object): void {
 export function settings(runtime: Runtime, options: BashOptions) {
   const { files = {}, env, cwd, session, customCommands = [], commands, policy, hooks, transforms, ...rest } = options;
   const { executionLimits, maxCallDepth, maxCommandCount, maxLoopIterations, ...remaining } = rest;
-  const { persist, onProgress, defenseInDepth, ...others } = remaining;
+  const { persist, onProgress, defenseInDepth, network, ...others } = remaining;
   refuseOthers(others);
   if (commands && policy) throw new TypeError("give either `commands` or `policy`");
+  const { maxRedirects, maxResponseSize } = network ?? {};
   const customNames = customCommands.flatMap(({ name, aliases = [] }) => [name, ...aliases]);
   return {
     files: Object.entries(files).map(fileSettings),
     env: checkedEnv(env),
     cwd,
     session,
-    limits: limitSettings({ maxCallDepth, maxCommandCount, maxLoopIterations, ...executionLimits }),
+    limits: limitSettings({ maxCallDepth, maxCommandCount, maxLoopIterations, maxRedirects, maxResponseSize, ...executionLimits }),
+    network: network ? networkSettings(network, refuseOthers) : undefined,
     commands: customCommands.length ? customCommands.map((command) => commandSettings(runtime, command)) : undefined,
     policy: commands ? { mode: "allowlist", commands: { allow: [...commands, ...customNames] } } : policy,
     hooks: hooks || transforms ? { ...innerHooks(hooks ?? {}), transforms } : undefined,

@@ -52,7 +52,7 @@ class Options(Arguments):
         "--pretty", metavar="STYLE", choices=("all", "format", "none"), help="all or format indents JSON; none does not"
     )
     output: str | None = option("-o", "--output", metavar="FILE", help="write to FILE")
-    download: bool = flag("-d", "--download", help="save the body under the name that the server or the URL gives")
+    download: bool = flag("-d", "--download", help="follow redirects, and on a terminal save the body in a file")
     follow: bool = flag("-F", "--follow", help="follow redirects")
     max_redirects: int = option("--max-redirects", metavar="N", default=30, help="follow fewer than N")
     check_status: bool = flag("--check-status", help="end with status 3, 4 or 5 for HTTP's 3xx, 4xx or 5xx")
@@ -202,7 +202,7 @@ async def _run(ctx: Context, options: Options) -> int:
         transfer, not options.download and ("b" in printer.parts or (options.output is not None and not printer.parts))
     )
     if options.download and not status:
-        if options.output is None:
+        if output.file.is_terminal:
             name = offered_name(response) or posixpath.basename(Url.parse(request.url).path)
             output = await ctx.create(await unused_name(ctx, name.lstrip(".") or "index", "-"))
         await _copy(transfer, output)

@@ -221,7 +221,10 @@ async def _run(ctx: Context, options: Options) -> int:
         if options.keep and await ctx.fs.probe(options.document):
             await session.say(f"File ‘{options.document}’ already there; not retrieving.\n")
             return 1
-        session.document = await _output(ctx, options.document, "a" if options.resume else "w")
+        try:
+            session.document = await _output(ctx, options.document, "a" if options.resume else "w")
+        except OSError as error:
+            raise CommandError(f"{options.document}: {error.strerror}", 1) from None
     statuses = []
     for url in urls:
         try:
