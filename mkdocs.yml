@@ -1,8 +1,7 @@
 site_name: pybash
 theme:
-  name: mkdocs
+  name: readthedocs
   highlightjs: false # it would come from a CDN
-  color_mode: auto
 use_directory_urls: false
 extra_javascript:
   - ../pybash-demo.js # the docs are built into a folder of the demo site; this makes each bash block a demo

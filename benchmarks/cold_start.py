@@ -11,7 +11,7 @@ from playwright.sync_api import sync_playwright
 
 from wasm_build.tools import ROOT
 
-ROUNDS = 7
+ROUNDS = 5
 IMPORT = "const { Bash } = await import('/dist/site/pybash.js'); const bash = new Bash();"
 SCRIPTS = {
     "bare loadPyodide()": "await (await import('/web/node_modules/pyodide/pyodide.mjs')).loadPyodide();",
@@ -57,10 +57,9 @@ def main() -> None:
                     files = [ROOT / path[1:] for path in served if (ROOT / path[1:]).is_file()]
                     sizes[name] = sum(len(gzip.compress(file.read_bytes(), 6)) for file in files)
         server.shutdown()
-    for name in SCRIPTS:
-        print(
-            f"{name:24} {statistics.median(times[name]):6.0f} ms (worst {max(times[name]):.0f}) {sizes[name] / 1e6:6.2f} MB gzipped"
-        )
+    for name, taken in times.items():
+        size = f"{sizes[name] / 1e6:.2f} MB gzipped"
+        print(f"{name:24} {statistics.median(taken):6.0f} ms (worst {max(taken):.0f}), {size}")
 
 
 if __name__ == "__main__":

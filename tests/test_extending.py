@@ -38,6 +38,7 @@ async def report_async(ctx):
 def test_custom_commands_work_in_pipes_and_under_other_commands():
     bash = Bash(commands=[CustomCommand(shout, aliases=["yell"])])
     assert bash.exec("echo a | shout | yell; echo b | env shout; shout() { echo f; }; shout").output == "A\nB\nf\n"
+    assert bash.exec("seq 99999 | shout | yell | shout | wc -l").output == "99999\n"
     assert "Print the input in capitals." in bash.exec("shout --help").stdout
     assert pickle.loads(pickle.dumps(bash)).exec("yell <<< c").stdout == "C\n"
 

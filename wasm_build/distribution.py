@@ -18,7 +18,9 @@ from pyodide_lock.utils import add_wheels_to_spec
 from wasm_build.tools import CACHE, ROOT, RUNTIME, run
 
 RUNTIME_FILES = ("pyodide.mjs", "pyodide.js", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip")
-INFO = json.loads((RUNTIME / "pyodide-lock.json").read_text())["info"]
+_LOCK = json.loads((RUNTIME / "pyodide-lock.json").read_text())
+INFO = _LOCK["info"]
+MICROPIP = f"micropip=={_LOCK['packages']['micropip']['version']}"  # it uses Pyodide's internals
 DEPENDENCIES: list[str] = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
 _MARKERS = {"sys_platform": "emscripten", "platform_system": "Emscripten", "os_name": "posix", "extra": ""}
 
@@ -32,24 +34,27 @@ def _with_dependencies(requirements: list[str]) -> list[str]:
     names, pending = set(), list(requirements)
     while pending:
         requirement = Requirement(pending.pop())
-        if requirement.name not in names and (not requirement.marker or requirement.marker.evaluate(_MARKERS)):
-            names.add(requirement.name)
+        wanted = f"{requirement.name}{requirement.specifier}"
+        if wanted not in names and (not requirement.marker or requirement.marker.evaluate(_MARKERS)):
+            names.add(wanted)
             with suppress(metadata.PackageNotFoundError):
                 pending += metadata.requires(requirement.name) or []
     return sorted(names)
 
 
 def pure_wheels(requirements: list[str]) -> list[Path]:
-    """With all that they need, in the pinned versions. They are downloaded once."""
+    """With all that they need, in the pinned versions unless they name their own. They are downloaded once."""
     requirements = _with_dependencies(requirements)
-    pins = ROOT / "requirements.txt"
-    folder = CACHE / "wheels" / hashlib.sha256(f"{requirements}{pins.read_text()}".encode()).hexdigest()[:12]
+    exact = tuple(requirement.partition("==")[0] + "==" for requirement in requirements if "==" in requirement)
+    pins = "\n".join(pin for pin in (ROOT / "requirements.txt").read_text().splitlines() if not pin.startswith(exact))
+    folder = CACHE / "wheels" / hashlib.sha256(f"{requirements}{pins}".encode()).hexdigest()[:12]
     if not folder.exists():
         folder.parent.mkdir(parents=True, exist_ok=True)
         partial = Path(tempfile.mkdtemp(dir=folder.parent))
+        (partial / "pins.txt").write_text(pins)
         target = ["--only-binary=:all:", "--platform=any", f"--python-version={INFO['python']}"]
-        options = ["--quiet", "--constraint", str(pins), "--dest", str(partial), "--no-deps"]
-        run(sys.executable, "-m", "pip", "download", *target, *options, *requirements)
+        options = ["--quiet", "--no-deps", "--constraint", "pins.txt"]
+        run(sys.executable, "-m", "pip", "download", *target, *options, *requirements, cwd=partial)
         partial.rename(folder)
     return sorted(folder.glob("*.whl"))
 

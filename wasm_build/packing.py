@@ -52,8 +52,16 @@ from pybash.browser.packs import INDEX, LIBRARY
 
 Files = dict[str, bytes]
 PYC_HEADER = MAGIC_NUMBER + bytes(12)
+LATE_IMPORTS = {"importlib.readers", "importlib.resources._adapters"}  # by the standard library itself
 SHELL = ("pybash/builtins/", "pybash/compiler/", "pybash/runtime/", "pybash/pattern/")
-HOST_ONLY = ("pybash/cli/", "pybash/serve/", "pybash/browser/notebook", "pybash/__main__")
+HOST_ONLY: tuple[str, ...] = (
+    "pybash/cli/",
+    "pybash/serve/",
+    "pybash/browser/drive",
+    "pybash/browser/notebook",
+    "pybash/__main__",
+)
+HOST_ONLY += ("pybash/net/sockets", "pybash/net/ssh", "pybash/commands/network/copying")
 
 
 def module_name(path: str) -> str:
@@ -128,7 +136,7 @@ def main() -> None:
     }
     libraries = {LIBRARY + wheel.name.split("-")[0]: read_archive(wheel) for wheel in Path("/wheels").glob("*.whl")}
     standard_names = set(map(module_name, standard))
-    common = loaded_by(imports_of(ours) & standard_names | {"importlib.readers"})  # which importlib.resources needs
+    common = loaded_by(imports_of(ours) & standard_names | LATE_IMPORTS)
     uncommon = loaded_by({name for name in imports_of(ours) if name and name.split(".")[0] != "pybash"})
 
     def home(path: str) -> str:

@@ -5,11 +5,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-from wasm_build.distribution import DEPENDENCIES, build_distribution, pure_wheels
+from wasm_build.distribution import DEPENDENCIES, MICROPIP, build_distribution, pure_wheels
 from wasm_build.tools import ROOT, WEB, esbuild, run
 
 SOURCE = ROOT / "demo_site"
-KERNEL_NEEDS = ["comm", "ipython", "micropip"]
+KERNEL_NEEDS = ["comm", "ipython", MICROPIP]
 
 
 def build_playground(site: Path) -> None:

@@ -7,6 +7,7 @@ import { parse } from "pybash-sandbox";
 import { byId, quote } from "./dom.js";
 import { LineEditor } from "./line-editor.js";
 
+const HAS_MOUSE = matchMedia("(pointer: fine)").matches;
 const BUTTON_KEYS = { tab: "\t", up: "\x1b[A", interrupt: "\x03" };
 
 export class Console {
@@ -16,7 +17,7 @@ export class Console {
     fontSize: 13,
     lineHeight: 1.15,
     minimumContrastRatio: 4.5,
-    screenReaderMode: true,
+    screenReaderMode: HAS_MOUSE, // it makes xterm.js ignore on-screen keyboards
     scrollback: 5000,
   });
   #editor = new LineEditor(this.#terminal, (word, isCommand) => this.#complete(word, isCommand));
@@ -54,8 +55,8 @@ export class Console {
 
   async start() {
     await this.bash.exec("shopt -s expand_aliases; alias ls='ls --color=auto' grep='grep --color=auto'");
-    this.#terminal.write("Type a command such as \x1b[1mls\x1b[0m, or run the script.\n");
-    if (matchMedia("(pointer: fine)").matches && document.activeElement === document.body) this.#terminal.focus();
+    this.#terminal.write("Try \x1b[1mls\x1b[0m, or run the script.\n");
+    if (HAS_MOUSE && document.activeElement === document.body) this.#terminal.focus();
     await this.#prompt();
   }
 

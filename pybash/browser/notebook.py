@@ -1,21 +1,22 @@
 """The IPython extension: `%%bash`, `!ls` and `x = !ls` run in one pybash session, over the notebook's own files."""
 
+import shlex
 import sys
 from pathlib import Path
 from subprocess import CalledProcessError
 from typing import Any
 
 from IPython.core.magic_arguments import MagicArgumentParser
-from IPython.utils.process import arg_split
 from IPython.utils.text import LSString, SList
 
 from pybash.bash import Bash
+from pybash.browser.drive import DriveFs
 from pybash.fs.mounts import MountableFs
 from pybash.fs.readwrite import ReadWriteFs
 from pybash.result import Result
 from pybash.syntax.quoting import quote
 
-_OPTIONS = MagicArgumentParser(prog="%%bash")
+_OPTIONS = MagicArgumentParser(prog="%%bash")  # type: ignore[no-untyped-call]
 _OPTIONS.add_argument("--out", metavar="NAME", help="keep standard output in this Python variable")
 _OPTIONS.add_argument("--err", metavar="NAME", help="keep standard error in this Python variable")
 _OPTIONS.add_argument("--no-raise-error", action="store_true", help="go on after a status that is not zero")
@@ -28,15 +29,15 @@ class NotebookShell:
     def __init__(self, ipython: Any) -> None:
         self.ipython = ipython
         self.fs = MountableFs()
-        self.mounted: list[Path] = []
+        self.mounted: dict[Path, ReadWriteFs] = {}
         self.directory = Path.cwd()
         self.bash = Bash(fs=self.fs, cwd=self._mount(self.directory), session=True)
 
     def _mount(self, directory: Path) -> str:
         path = "/" + "/".join(directory.parts[1:])
         if not any(directory.is_relative_to(root) for root in self.mounted):
-            self.fs.mount(path, ReadWriteFs(directory))
-            self.mounted.append(directory)
+            self.mounted[directory] = (DriveFs if sys.platform == "emscripten" else ReadWriteFs)(directory)
+            self.fs.mount(path, self.mounted[directory])
         return path
 
     def _run(self, script: str, show_stdout: bool, show_stderr: bool) -> Result:
@@ -48,6 +49,9 @@ class NotebookShell:
             on_stdout=sys.stdout.write if show_stdout else None,
             on_stderr=sys.stderr.write if show_stderr else None,
         )
+        for volume in self.mounted.values():
+            if isinstance(volume, DriveFs):  # the session may hold a file open
+                volume.flush()
         self.ipython.user_ns["_exit_code"] = result.exit_code
         return result
 
@@ -60,7 +64,7 @@ class NotebookShell:
 
     def cell(self, line: str, script: str) -> None:
         """Run the cell in pybash. It takes --out NAME, --err NAME, --no-raise-error and -s ARG..."""
-        options = _OPTIONS.parse_args(arg_split(line, posix=True))
+        options = _OPTIONS.parse_args(shlex.split(line))
         if options.s is not None:
             self._run(" ".join(["builtin set --", *map(quote, options.s)]), False, False)
         result = self._run(script, not options.out, not options.err)

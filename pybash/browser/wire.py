@@ -79,8 +79,7 @@ class PageFunction:
 
 def describe(error: BaseException) -> dict[str, Any]:
     """The fields of the `Error` that the page throws for this."""
-    if isinstance(error, OSError) and error.errno in errno.errorcode:
-        code = errno.errorcode[error.errno]
+    if isinstance(error, OSError) and (code := errno.errorcode.get(error.errno or 0)):
         return {"code": code, "message": f"{code}: {error.strerror}" + f", '{error.filename}'" * bool(error.filename)}
     if isinstance(error, ParseError):
         return {"name": "ParseError", "message": str(error), "line": error.line, "incomplete": error.incomplete}

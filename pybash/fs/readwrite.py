@@ -22,6 +22,7 @@ class ReadWriteFs(FileSystem):
 
     root = 1
     writes_through = True
+    open_flags = OPEN_FLAGS
 
     def __init__(self, root: str | os.PathLike[str]) -> None:
         super().__init__()
@@ -187,7 +188,8 @@ class ReadWriteFs(FileSystem):
             if change < 0 or self.node(ino).mode & TYPE == S_IFDIR:
                 return
             with host_errors():
-                self._open[key] = [os.open(self._host(ino), (os.O_RDWR if key[1] else os.O_RDONLY) | OPEN_FLAGS), 0]
+                flags = (os.O_RDWR if key[1] else os.O_RDONLY) | self.open_flags
+                self._open[key] = [os.open(self._host(ino), flags), 0]
         self._open[key][1] += change
         if not self._open[key][1]:
             os.close(self._open.pop(key)[0])

@@ -30,6 +30,7 @@ class Host:
 
     def __init__(self) -> None:
         self.calls = 0
+        self.standing = 0  # with no threads: the host's functions that are further up the stack
         self.loop: asyncio.AbstractEventLoop | None = None
         self._finished: SimpleQueue[WaitQueue] = SimpleQueue()
         self._news: asyncio.Event | None = None

@@ -68,7 +68,8 @@ class Kernel:
         """Run until every process has ended."""
         try:
             while (idle := self._locked_turn(main)) is not None:
-                self.host.idle(idle)  # even for no time, since another thread may be waiting for the files
+                if idle or len(sys._current_frames()) > 1:  # even for no time, since another thread may be waiting for the files
+                    self.host.idle(idle)
         finally:
             self._kill_all()
 
@@ -150,6 +151,9 @@ class Kernel:
         except MemoryError:
             self.failure = LimitExceeded("memory")
         except Exception as error:
+            if isinstance(error, OverflowError) and "too long" in str(error):  # for 32 bits, as on Pyodide
+                self.failure = LimitExceeded("memory")
+                return None
             import logging
 
             logging.getLogger("pybash").debug("internal error", exc_info=True)

@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 from pytest_pyodide import server
 
-from wasm_build.distribution import DEPENDENCIES, build_distribution, pure_wheels
+from wasm_build.distribution import DEPENDENCIES, MICROPIP, build_distribution, pure_wheels
 from wasm_build.tools import ROOT
 
 CONFIG = runpy.run_path(str(ROOT / "playwright.config.py"))
@@ -33,7 +33,7 @@ def pytest_sessionstart(session):
     folder = session.config.option.dist_dir
     assert folder.is_relative_to(ROOT / "build"), "run these tests as `make test` does"
     shutil.rmtree(folder, ignore_errors=True)
-    build_distribution(folder, pure_wheels([*DEPENDENCIES, "micropip", "pytest", "pyodide-tblib"]))
+    build_distribution(folder, pure_wheels([*DEPENDENCIES, MICROPIP, "pytest", "pyodide-tblib"]))
     shutil.copy(max(ROOT.glob("dist/*.whl")), folder)
 
 

@@ -9,19 +9,15 @@ os.chdir("/project")
 
 import pytest  # noqa: E402
 
-status = pytest.main(
-    [
-        "-q",
-        "-m",
-        "not host_only",
-        "--capture=sys",
-        "-p",
-        "no:cacheprovider",
-        "-p",
-        "no:faulthandler",
-        "--tb=short",
-        "--durations=8",
-        *sys.argv[1:],
-    ]
-)
+SHARE, SHARES = map(int, sys.argv[1:])
+
+
+class Share:
+    @pytest.hookimpl(trylast=True)
+    def pytest_collection_modifyitems(self, items):
+        items[:] = items[SHARE::SHARES]
+
+
+options = ["-q", "-rfEs", "--tb=short", "--capture=sys", "-p", "no:cacheprovider", "-p", "no:faulthandler"]
+status = pytest.main([*options, "-m", "not host_only", "--ignore", "tests/browser"], plugins=[Share()])
 assert status == 0, f"pytest ended with {status!r}"

@@ -14,7 +14,7 @@ def test_the_blocks_of_a_mkdocs_page_run_on_one_runtime_that_loads_late(host, vi
         expect(second.locator("pre")).to_have_text("<b>pear</b>")
         second.get_by_role("button", name="Stop").click()
         expect(second.get_by_role("status")).to_have_text("Exit status 130")
-        assert len(page.workers) == 1
+        assert sum("pybash" in worker.url for worker in page.workers) == 1
 
 
 def test_a_plain_page_chooses_its_blocks_and_sessions(host, visit):

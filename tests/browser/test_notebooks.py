@@ -3,6 +3,8 @@ import sys
 
 from playwright.sync_api import expect
 
+from pybash import Bash
+
 SESSION = r"""
 from IPython.core.interactiveshell import InteractiveShell
 shell = InteractiveShell()
@@ -21,6 +23,16 @@ print(shell.run_cell("%%bash\nfalse").error_in_exec.returncode)
 """
 
 
+FILE_WORK = r"""
+mkdir -p d/e; cd d; seq 5 > a; echo 6 >> a; cat a; echo x > a; cat a; wc -c a
+cp a e/b; mv e f; sed -i s/x/y/ f/b; grep -r . . | sort; echo z > c; mv c a; cat a
+printf '\0\377é' > bin; od -An -tx1 bin; touch empty; ls -F; : > a; wc -c < a
+echo 1 > open; exec 3>> open; echo 2 >&3; cat open; exec 3>&-
+seq 3 > n; { rm n; tac > n; } < n; cat n; { echo 1; mv m o; echo 2; } > m; cat o; { rm p; echo; } > p; ls
+tar czf t.tgz f; rm -r f; tar xf t.tgz; find f -type f; cat f/b none; cd ..; rm -r d; ls d; echo end
+"""
+
+
 def test_the_extension_in_ipython(tmp_path, monkeypatch):
     monkeypatch.setenv("IPYTHONDIR", str(tmp_path / "settings"))
     done = subprocess.run([sys.executable, "-c", SESSION], cwd=tmp_path, capture_output=True, text=True)
@@ -34,3 +46,11 @@ def test_the_tour_in_jupyterlite(host, visit):
         page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
         outputs = ["sales.csv\ntour.ipynb", "north 30\nsouth 34", "doubled: 68", "SOUTH 34\nNORTH 30"]
         expect(page.locator(".jp-OutputArea-output")).to_have_text(outputs)
+
+        page.evaluate("jupyterapp.commands.execute('notebook:insert-cell-below')")
+        page.evaluate(
+            "text => jupyterapp.commands.execute('notebook:replace-selection', { text })", "%%bash" + FILE_WORK
+        )
+        page.evaluate("jupyterapp.commands.execute('notebook:run-cell')")
+        found = page.locator(".jp-OutputArea").last.locator(".jp-OutputArea-output").all_text_contents()
+        assert "".join(found).splitlines() == Bash().exec(FILE_WORK).output.splitlines()

@@ -37,7 +37,8 @@ def test_options_of_exec(js, call, stdout):
 def test_output_is_live_ordered_and_exact(js):
     body = r"""
         const seen = [];
-        const result = await new Bash().exec(`printf '\\303'; sleep 0.05; printf '\\251'; echo no >&2; printf '\\377'`, {
+        const result = await new Bash().exec(`printf '\\303'; sleep 0.05; printf '\\251'; echo no >&2
+          printf '\\377'`, {
           onStdout: (text) => seen.push([1, text]), onStderr: (text) => seen.push([2, text]) });
         return [seen, [...result.stdoutBytes]];
     """
@@ -101,7 +102,8 @@ def test_files(js):
         await fs.rm("/a", { recursive: true });
         await fs.rm("/a", { force: true });
         return [before.mode, +before.mtime, await fs.readFile("/d/e/link", "hex"), await fs.realpath("/d/e/link"),
-          (await fs.getAllPaths()).filter((path) => /^.[acd](.e|$)/.test(path)), (await fs.lstat("/d/e/link")).isSymbolicLink,
+          (await fs.getAllPaths()).filter((path) => /^.[acd](.e|$)/.test(path)),
+          (await fs.lstat("/d/e/link")).isSymbolicLink,
           await fs.rm("/d").catch((error) => error.code)];
     """
     paths = ["/d", "/d/e", "/d/e/b", "/d/e/link"]
@@ -111,8 +113,9 @@ def test_files(js):
 def test_lazy_files_load_once_and_only_when_read(js):
     body = """
         const calls = [];
-        const lazy = (name) => async () => { calls.push(name); await new Promise((done) => setTimeout(done, 10)); return name; };
-        const bash = new Bash({ files: { a: lazy("a"), b: lazy("b"), c: lazy("c"), d: lazy("d"), e: () => { throw 1; } } });
+        const lazy = (name) => () => new Promise((done) => setTimeout(done, 10 * calls.push(name), name));
+        const bash = new Bash({
+          files: { a: lazy("a"), b: lazy("b"), c: lazy("c"), d: lazy("d"), e: () => { throw 1; } } });
         const [first, second] = await Promise.all([bash.readFile("a"), bash.readFile("a")]);
         const { stdout, exitCode } = await bash.exec("echo -n new > c; cat a b b c e");
         return [first + second, stdout, exitCode, calls];
@@ -158,7 +161,8 @@ def test_a_command_works_on_the_fork_that_runs_it_and_only_while_it_runs(js):
         const mark = defineCommand("mark", (args, ctx) => (leaked = ctx).fs.writeFile("/marked", ""));
         const bash = new Bash({ customCommands: [mark] }), twin = await bash.fork();
         await twin.exec("mark");
-        return [await bash.fs.exists("/marked"), await twin.fs.exists("/marked"), await leaked.fs.exists("/").catch(String)];
+        return [await bash.fs.exists("/marked"), await twin.fs.exists("/marked"),
+          await leaked.fs.exists("/").catch(String)];
     """
     assert js(body) == [False, True, "RuntimeError: the command has ended"]
 

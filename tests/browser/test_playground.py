@@ -18,7 +18,8 @@ def screen(page):
 
 
 def enter(page, keys, shown):
-    page.keyboard.type(keys)
+    for key in keys:
+        (page.keyboard.press("Tab") if key == "\t" else page.keyboard.type(key))
     screen(page).to_contain_text(shown)
 
 

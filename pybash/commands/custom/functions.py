@@ -9,7 +9,9 @@ from pybash.commands.arguments import Arguments, UsageError, choose, converter, 
 from pybash.commands.context import CommandError, Context
 from pybash.commands.custom.context import CommandContext
 from pybash.commands.declaration import Command
-from pybash.kernel.pipes import BrokenPipe
+from pybash.fs.deferred import HAS_THREADS
+from pybash.kernel.files import OpenFile
+from pybash.kernel.pipes import BrokenPipe, PipeEnd
 from pybash.kernel.portal import Portal
 
 _REQUIRED = inspect.Parameter.empty
@@ -144,6 +146,25 @@ def _guess(default: Any) -> type:
     return type(default) if isinstance(default, bool | int | float) else str
 
 
+async def _stand_alone(ctx: Context) -> None:
+    """With no threads, a function that starts while another waits holds that one up. So it must not wait for it."""
+    source, sink = ctx.stdin.file, ctx.stdout.file
+    if isinstance(source, PipeEnd):
+        source.unread(await ctx.stdin.read())
+    if isinstance(sink, PipeEnd) and ctx.process.kernel.host.standing:
+        ctx.stdout.file = _Unhindered(sink, ctx)
+
+
+class _Unhindered(OpenFile):
+    def __init__(self, file: OpenFile, ctx: Context) -> None:
+        self.file = file
+        self.ctx = ctx
+
+    def put(self, data: bytes) -> None:
+        self.ctx.hold(len(data))
+        self.file.put(data)
+
+
 async def _run(
     ctx: Context,
     words: list[str],
@@ -158,6 +179,9 @@ async def _run(
         for test in (inspect.iscoroutinefunction, inspect.isasyncgenfunction)
         for candidate in (function, type(function).__call__)
     )
+    stands_still = not HAS_THREADS and not (is_async and host.loop)
+    if stands_still and host.standing:
+        await _stand_alone(ctx)
     view = CommandContext(ctx, words, context, portal.call_async if is_async else portal.call)
 
     async def call_async() -> Any:
@@ -178,6 +202,7 @@ async def _run(
             view.stdout.write(item)
         return None
 
+    host.standing += stands_still
     try:
         outcome = await (host.wait(call_async, portal) if is_async else host.block(call, portal))
         if isinstance(outcome, Awaitable):  # a lambda around an async function
@@ -191,6 +216,7 @@ async def _run(
     except Exception as error:
         raise CommandError(str(error) or type(error).__name__, 1) from None
     finally:
+        host.standing -= stands_still
         portal.close()
     if isinstance(outcome, str | bytes):
         await (ctx.stdout.print(outcome) if isinstance(outcome, str) else ctx.stdout.write(outcome))

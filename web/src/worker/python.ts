@@ -28,8 +28,7 @@ export async function startPython(
   const source = await openSource(assets, (progress) => post({ progress }), fail);
   const { indexURL, wasm } = source;
   const boot = source.boot.then(async (body) => {
-    const inflating = new Response(body.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
-    return new Response(await inflating.catch((error) => Promise.reject(`could not load ${assets.boot.url}: ${error}`)));
+    return new Response(await new Response(body.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer());
   });
   const orReport = (response: Promise<Response>) => new Promise<Response>((resolve) => response.then(resolve, fail));
   const responses = { boot: orReport(boot), wasm: wasm && orReport(wasm) };

@@ -17,7 +17,6 @@ interface Source {
 type Asset = Assets[string];
 type Report = (progress: Progress) => void;
 
-/** Many hosts answer a request for a missing file with their front page. */
 function checkSize({ url, size }: Asset, received: number): void {
   if (received !== size) throw new Error(`could not load ${url}: it has ${received} bytes, not ${size}`);
 }
@@ -30,6 +29,8 @@ function webSource(assets: Assets, report: Report, fail: (error: unknown) => voi
       throw new Error(`could not load ${asset.url}: ${error.message}`);
     });
     if (!response.ok) throw new Error(`could not load ${asset.url}: status ${response.status}`);
+    // Many hosts answer a request for a missing file with their front page.
+    if (response.headers.get("Content-Type")?.startsWith("text/html")) throw new Error(`could not load ${asset.url}: it is a web page`);
     let received = 0;
     const counter: Transformer<Uint8Array, Uint8Array> = {
       transform(chunk, controller) {
