@@ -1,15 +1,15 @@
 """Compiling commands into Python statements. Each leaves its status in `sh.status`."""
 
-from collections.abc import Callable, Coroutine, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from typing import Any
 
 from pybash.compiler.codegen import MAX_BLOCKS
 from pybash.compiler.conditions import ConditionEmitter
+from pybash.compiler.plan import TOP, Plan, Setting, process_plan, step
 from pybash.compiler.unit import CHUNK, Unit
-from pybash.compiler.words import fixed_argument, fixed_text
-from pybash.runtime.execution import run_fixed
-from pybash.runtime.shell import Code, Function, Shell, Site
+from pybash.compiler.words import fixed_text
+from pybash.runtime.shell import Code, Function, Site
 from pybash.syntax import nodes
 from pybash.syntax.nodes import Assignment, Body, Command
 from pybash.syntax.scanner import ParseError, is_name
@@ -17,63 +17,48 @@ from pybash.syntax.scanner import ParseError, is_name
 SHORT_VALUE = 1024  # a longer one is charged to the budget when it is assigned
 
 
-class FixedCommand(NamedTuple):
-    """A command that expands nothing. Generating code for it would take longer than running it."""
-
-    site: Site
-    argv: list[str]
-
-    def call(self, sh: Shell) -> Coroutine[Any, Any, None]:
-        return run_fixed(sh, self.site, self.argv)
-
-
-def without_expansions(body: Body) -> FixedCommand | None:
-    command = body[0] if len(body) == 1 else None
-    if isinstance(command, nodes.Simple) and not command.assignments and not command.redirects:
-        argv = [fixed_argument(word) for word in command.words]
-        if None not in argv:
-            return FixedCommand(Site(command, command.line), argv)  # type: ignore[arg-type]
-    return None
-
-
 class CommandEmitter(ConditionEmitter):
     _line = 1
+    _in_place = False
     _substitutes = False  # whether the words compiled so far hold a command substitution
+    _setting = TOP
+
+    def single(self, command: Command, setting: Setting) -> None:
+        """One step of a plan. The lists within it get plans of their own."""
+        self._setting, self._in_place = setting, False
+        _EMITTERS[type(command)](self, command)
+
+    def whole(self, body: Body, setting: Setting) -> None:
+        """A list and all within it, in one function."""
+        self._setting, self._in_place = setting, True
+        self.body(body) if body else self.line("sh.status = 0")
 
     def body(self, body: Body, tested: bool = False, loops: int = 0) -> None:
-        outer = self.tested, self.loops
-        self.tested, self.loops = self.tested or tested, self.loops + loops
-        if self.depth > MAX_BLOCKS:
-            self.line(self.separately(CommandEmitter.body, body, self.tested, self.loops))
+        outer = self._setting
+        if tested or loops:
+            self._setting = Setting(outer.tested or tested, outer.loops + loops, outer.depth)
+        if not self._in_place and body:
+            plan = Plan(CommandEmitter, body, self._setting._replace(depth=outer.depth + 1))
+            self.line(f"await {self.constant(plan)}.call(sh)")
+        elif self.depth > MAX_BLOCKS:
+            self.line(self.separately(CommandEmitter.whole, body, self._setting))
         elif len(body) > CHUNK:
-            parts = [
-                self.unit(CommandEmitter.body, body[start : start + CHUNK], self.tested, self.loops)
-                for start in range(0, len(body), CHUNK)
-            ]
+            starts = range(0, len(body), CHUNK)
+            parts = [self.unit(CommandEmitter.whole, body[start : start + CHUNK], self._setting) for start in starts]
             self.line(f"for part in {self.constant(parts)}: await part.call(sh)")
         else:
             for command in body:
                 _EMITTERS[type(command)](self, command)
-        self.tested, self.loops = outer
+        self._setting = outer
 
-    def process(self, body: Body, forked: bool = False) -> Code:
-        if fixed := without_expansions(body):
-            fixed.site.final, fixed.site.forked = True, forked
-        return fixed or self.unit(CommandEmitter._process_body, body, forked)
-
-    def _process_body(self, body: Body, forked: bool) -> None:
-        if len(body) == 1 and isinstance(body[0], nodes.Simple):
-            self._simple(body[0], final=True, forked=forked)
-        elif body:
-            self.body(body)
-        else:
-            self.line("sh.status = 0")
+    def _as_step(self, command: Command) -> None:
+        self.line(f"await {self.constant(step(CommandEmitter, command, self._setting))}(sh)")
 
     def producer(self, body: Body) -> Code:
         match body:
             case [nodes.Simple((), (), [nodes.Redirect(None | 0, "<")]) as command]:
                 return self.unit(CommandEmitter._file_contents, command)
-        return self.process(body)
+        return process_plan(CommandEmitter, body)
 
     def _file_contents(self, command: nodes.Simple) -> None:
         with self._redirect(command.redirects):
@@ -94,7 +79,7 @@ class CommandEmitter(ConditionEmitter):
 
     def _begin(self, command: Command) -> Site:
         self._line, self.unchecked = command.line, 0
-        site = Site(command, command.line, self.tested, self.loops)
+        site = self._setting.site(command)
         if self.hot:
             self.line(f"sh.site = {self.constant(site)}; B.fuel -= 1")
             self.line("if B.fuel < 0: await attend(sh)")
@@ -103,7 +88,7 @@ class CommandEmitter(ConditionEmitter):
         return site
 
     def _check_status(self) -> None:
-        if not self.tested:
+        if not self._setting.tested:
             self.line("if sh.status: await failed(sh)")
 
     @contextmanager
@@ -126,10 +111,10 @@ class CommandEmitter(ConditionEmitter):
     @contextmanager
     def _redirect(self, redirects: tuple[nodes.Redirect, ...]) -> Iterator[None]:
         undo = self.temporary()
-        self.line(f"{undo} = await redirect(sh, {self.constant(self.redirections(redirects))})")
+        self.line(f"{undo} = await redirect(sh, {self.constant(self.redirections(redirects, self.hot))})")
         with self.block(f"if {undo} is not None"), self._finally(f"restore(sh, {undo})"):
             yield
-        if not self.tested:
+        if not self._setting.tested:
             self.line("else: await failed(sh)")
 
     def _store(self, name: str, code: str, slow: str, number: bool = False) -> None:
@@ -143,10 +128,9 @@ class CommandEmitter(ConditionEmitter):
 
     # Simple commands.
 
-    def _simple(self, command: nodes.Simple, final: bool = False, forked: bool = False) -> None:
+    def _simple(self, command: nodes.Simple) -> None:
         assignments, words, redirects, _, _ = command
         site = self._begin(command)
-        site.final, site.forked = final, forked
         texts = [word.text for word in assignments + words] + [redirect.target.text for redirect in redirects]
         with self._process_substitutions(*texts):
             if not words:
@@ -154,7 +138,7 @@ class CommandEmitter(ConditionEmitter):
             if not assignments and not redirects:
                 return self.line(f"await run(sh, {self.arguments(words)})")
             site.bindings = tuple(map(self._binding, assignments))
-            site.redirections = self.redirections(redirects)
+            site.redirections = self.redirections(redirects, self.hot)
             self.line(f"await run_prepared(sh, {self.arguments(words)})")
 
     def _binding(self, assignment: Assignment) -> tuple[str, bool, str | Unit]:
@@ -206,30 +190,25 @@ class CommandEmitter(ConditionEmitter):
             self.body((command._replace(negated=False),), tested=True)
             self.line("negate(sh)")
         elif len(command.commands) > 1:
-            self._begin(command._replace(line=command.commands[-1].line))
-            stages = tuple((stage, self.process((stage,), forked=True)) for stage in command.commands)
-            last = self.unit(CommandEmitter.body, command.commands[-1:])
-            self.line(f"await pipeline(sh, {self.constant(stages)}, {self.constant(last)})")
-            self._check_status()
+            self._as_step(command)
         elif command.commands:
             self.body(command.commands)
         else:
             self.line("sh.status = 0")
 
-    def _subshell(self, command: nodes.Subshell) -> None:
-        self._begin(command)
-        self.line(f"await subshell(sh, {self.constant(self.process(command.body))})")
-        self._check_status()
-
     def _background(self, command: nodes.Background) -> None:
         self._begin(command)
         inner = command.command
-        code = self.process(inner.body) if isinstance(inner, nodes.Subshell) else self.process((inner,), forked=True)
+        code = (
+            process_plan(CommandEmitter, inner.body)
+            if isinstance(inner, nodes.Subshell)
+            else process_plan(CommandEmitter, (inner,), forked=True)
+        )
         self.line(f"await background(sh, {self.constant(code)}, {self.constant(inner)})")
 
     def _coprocess(self, command: nodes.Coprocess) -> None:
         self._begin(command)
-        arguments = command.name, self.process((command.command,)), command
+        arguments = command.name, process_plan(CommandEmitter, (command.command,)), command
         self.line(f"await coprocess(sh, {', '.join(map(self.constant, arguments))})")
 
     # Compound commands.
@@ -246,7 +225,7 @@ class CommandEmitter(ConditionEmitter):
 
     def _definition(self, command: nodes.FunctionDefinition) -> None:
         self._begin(command)
-        code = Unit(CommandEmitter, True, CommandEmitter.body, (command.body,))
+        code = Plan(CommandEmitter, (command.body,))
         self.line(f"define(sh, {self.constant(Function(command.name, command.body, code, command.line))})")
         self._check_status()
 
@@ -283,7 +262,8 @@ class CommandEmitter(ConditionEmitter):
             self.body(command.body, loops=1)
 
     def _arithmetic_for(self, command: nodes.ArithmeticFor) -> None:
-        stepping = self.temporary()
+        stepping, outer = self.temporary(), self._in_place
+        self._in_place = True  # such a loop is seldom short
         with self.block("try"):
             self._evaluate(command.initial, "ClauseFailure")
             self.line(f"{stepping} = False")
@@ -295,10 +275,11 @@ class CommandEmitter(ConditionEmitter):
                 self.line("if not v: break")
                 self.body(command.body, loops=1)
         self.line("except ClauseFailure: pass")
+        self._in_place = outer
 
     def _for(self, command: nodes.For) -> None:
         words, word, status = self.temporary(), self.temporary(), self.temporary()
-        site = Site(None, command.line, self.tested, self.loops)
+        site = Site(None, command.line, self._setting.tested, self._setting.loops)
         self.line(f"sh.site = {self.constant(site)}")
         if not is_name(command.name):
             self.line(f"sh.failure({self.constant(f'`{command.name}' + chr(39) + ': not a valid identifier')})")
@@ -360,7 +341,7 @@ _EMITTERS: dict[type, Callable[[CommandEmitter, Any], None]] = {
     nodes.Background: CommandEmitter._background,
     nodes.Redirected: CommandEmitter._redirected,
     nodes.Group: CommandEmitter._group,
-    nodes.Subshell: CommandEmitter._subshell,
+    nodes.Subshell: CommandEmitter._as_step,
     nodes.If: CommandEmitter._if,
     nodes.While: CommandEmitter._while,
     nodes.For: CommandEmitter._for,

@@ -5,7 +5,8 @@ from contextlib import suppress
 from functools import lru_cache
 from time import monotonic
 
-from pybash.compiler.commands import CommandEmitter, without_expansions
+from pybash.compiler.commands import CommandEmitter
+from pybash.compiler.plan import Plan
 from pybash.compiler.unit import Unit, configure
 from pybash.compiler.words import BracedWord, compiled_subscript
 from pybash.kernel import signals
@@ -89,7 +90,7 @@ class Interpreter(Shell):
             if stdin is not None:
                 stdin.offset = offset = len(stdin.data) - len(encode(parser.text[parser.pos :]))
             try:
-                await (without_expansions(body) or Unit(CommandEmitter, False, CommandEmitter.body, body)).call(self)
+                await Plan(CommandEmitter, body).call(self)
             except Failure as failure:
                 strict = "errexit" in self.options and not isinstance(failure, ArithmeticFailure)
                 if strict or "posix" in self.options or (self.subshell_depth and origin == "eval"):
@@ -160,7 +161,7 @@ def compile_function(name: str, text: str, line: int = 1) -> Function | None:
     with suppress(ParseError):
         match parser.script():
             case [nodes.FunctionDefinition(defined, body)] if defined == name:
-                return Function(name, body, Unit(CommandEmitter, True, CommandEmitter.body, (body,)), line)
+                return Function(name, body, Plan(CommandEmitter, (body,)), line)
     return None
 
 

@@ -54,8 +54,6 @@ class Emitter(Source):
     `hot` code is likely to run many times, so it is worth the longer compilation of fast paths written in place.
     """
 
-    tested = False
-    loops = 0
     nesting = 0  # of expressions: Python's parser takes only so many
 
     def __init__(self, sh: Shell, hot: bool) -> None:
@@ -92,23 +90,23 @@ EmitterType = TypeVar("EmitterType", bound=Emitter)
 
 
 class Unit:
-    __slots__ = ("_recipe", "call")
+    __slots__ = ("_function", "_recipe")
 
     def __init__(self, emitter: type[Emitter], hot: bool, emit: Callable[..., str | None], *arguments: Any) -> None:
         self._recipe = emitter, hot, emit, arguments
-        self.call: Callable[[Shell], Coroutine[Any, Any, Any]] = self._compile_and_call
+        self._function: Callable[[Shell], Coroutine[Any, Any, Any]] | None = None
 
-    def _compile_and_call(self, sh: Shell) -> Coroutine[Any, Any, Any]:
-        if self.call == self._compile_and_call:
+    def call(self, sh: Shell) -> Coroutine[Any, Any, Any]:
+        if self._function is None:
             emitter_type, hot, emit, arguments = self._recipe
             emitter = emitter_type(sh, hot)
             sh.budget.check_time()
             try:
-                self.call = emitter.finish(emit(emitter, *arguments))
+                self._function = emitter.finish(emit(emitter, *arguments))
             except ParseError as error:  # in a here-document or a subscript, which bash parses this late too
                 raise sh.failure(error.messages[0]) from None
             except SyntaxError as error:
                 if "too many" not in error.msg:
                     raise
                 raise LimitExceeded("nesting") from None
-        return self.call(sh)
+        return self._function(sh)

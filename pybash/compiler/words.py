@@ -2,7 +2,7 @@
 
 import re
 from abc import abstractmethod
-from collections.abc import Awaitable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -267,18 +267,19 @@ class WordEmitter(ParameterEmitter):
     def unbraced(self, text: str) -> str:
         return f"[{self._fields(parse_parts(text))}]"
 
-    def redirections(self, redirects: tuple[nodes.Redirect, ...]) -> tuple[Redirection, ...]:
+    @classmethod
+    def redirections(cls, redirects: tuple[nodes.Redirect, ...], hot: bool) -> tuple[Redirection, ...]:
         compiled = []
         for fd, operator, word, document in redirects:
             target: str | Unit | None
             if document is not None:
                 plain = document.quoted or not re.search(r"[\\$`]", document.text)
-                target = document.text if plain else self.unit(WordEmitter.document, document.text)
+                target = document.text if plain else Unit(cls, hot, WordEmitter.document, document.text)
             elif (target := fixed_argument(word)) is None:
                 target = (
-                    self.unit(WordEmitter.text, word.parts)
+                    Unit(cls, hot, WordEmitter.text, word.parts)
                     if operator == "<<<"
-                    else self.unit(WordEmitter.arguments, [word])
+                    else Unit(cls, hot, WordEmitter.arguments, [word])
                 )
             compiled.append(Redirection(int(operator[0] != "<") if fd is None else fd, operator, target, word.text))
         return tuple(compiled)
@@ -317,14 +318,8 @@ def _source(part: Part) -> str:
 class CompiledSubscript:
     def __init__(self, emitter: type[WordEmitter], text: str) -> None:
         self.text = text
-        self._key = Unit(emitter, True, lambda emitter: emitter.text(parse_parts(text)))
-        self._index = Unit(emitter, True, lambda emitter: emitter.integer(parse_parts(text)))
-
-    def key(self, sh: Shell) -> Awaitable[str]:
-        return self._key.call(sh)
-
-    def index(self, sh: Shell) -> Awaitable[int]:
-        return self._index.call(sh)
+        self.key = Unit(emitter, True, lambda emitter: emitter.text(parse_parts(text))).call
+        self.index = Unit(emitter, True, lambda emitter: emitter.integer(parse_parts(text))).call
 
 
 compiled_subscript = lru_cache(maxsize=1024)(CompiledSubscript)

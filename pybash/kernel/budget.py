@@ -95,8 +95,9 @@ class Budget:
 
     def hold(self, size: int) -> None:
         """Charge memory that no gauge sees, until `release`."""
-        self.reserve(size)
-        self._estimate -= size
+        if size > 1 << 16 or self._estimate + self.held + size > self.limits.memory:
+            self.reserve(size)
+            self._estimate -= size
         self.held += size
 
     def release(self, size: int) -> None:

@@ -2,10 +2,11 @@
 
 import errno
 from collections.abc import AsyncIterator
+from stat import S_IXUSR
 
 from pybash.fs import os_error
 from pybash.fs.layout import PROGRAM_MAGIC
-from pybash.fs.nodes import EXECUTE
+from pybash.fs.nodes import EXECUTE, USER
 from pybash.kernel.process import Process
 from pybash.kernel.syscalls import Files
 from pybash.text import decode
@@ -18,10 +19,13 @@ class BadInterpreter(OSError):  # noqa: N818
     """The program on a script's #! line could not be started."""
 
 
+def _paths(name: str, search_path: str) -> list[str]:
+    return [f"{directory.removesuffix('/') if directory else '.'}/{name}" for directory in search_path.split(":")]
+
+
 async def candidates(fs: Files, name: str, search_path: str) -> AsyncIterator[str]:
     """Each file called `name` on the search path, executable or not."""
-    for directory in search_path.split(":"):
-        path = f"{directory.removesuffix('/') if directory else '.'}/{name}"
+    for path in _paths(name, search_path):
         stat = await fs.probe(path)
         if stat is not None and not stat.is_dir:
             yield path
@@ -32,10 +36,12 @@ async def find_program(fs: Files, name: str, search_path: str) -> str | None:
     if "/" in name:
         return name
     fallback = None
-    async for path in candidates(fs, name, search_path):
-        if await fs.access(path, EXECUTE):
-            return path
-        fallback = fallback or path
+    for path in _paths(name, search_path):
+        stat = await fs.probe(path)
+        if stat is not None and not stat.is_dir:
+            if (stat.uid == USER and stat.mode & S_IXUSR) or await fs.access(path, EXECUTE):
+                return path
+            fallback = fallback or path
     return fallback
 
 

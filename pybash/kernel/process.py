@@ -24,6 +24,7 @@ class Process:
     stopped = False
     blocked = False
     background = False
+    _is_nested = False
     interruption: BaseException | None = None
 
     def __init__(self, kernel: "Kernel", parent: "Process | None", fds: dict[int, OpenFile], cwd: str, umask: int):
@@ -51,6 +52,19 @@ class Process:
         self._stack.append(main)
         self.kernel.ready.append(self)
         return self
+
+    def run_at_once(self, main: Coroutine[Any, Any, int]) -> None:
+        """`start`, for a parent that will wait anyway: most children then end without a trip through the scheduler."""
+        kernel, parent = self.kernel, self.kernel.running
+        if parent is None or parent._is_nested:  # one level is all that Python's stack can spare
+            self.start(main)
+            return
+        self._stack.append(main)
+        kernel.running, self._is_nested = self, True
+        try:
+            self.resume()
+        finally:
+            kernel.running, self._is_nested = parent, False
 
     def abandon(self) -> None:
         """End a process that will not be started after all."""

@@ -16,7 +16,7 @@ from pybash.runtime.options import SET_OPTIONS
 from pybash.runtime.redirection import Undo, redirect, restore
 from pybash.runtime.shell import Function, Shell, Site
 from pybash.runtime.tracing import trace
-from pybash.runtime.traps import begin, debug, failed, report_death, run_trap, uninherited, use_traps
+from pybash.runtime.traps import debug, failed, report_death, run_trap, uninherited, use_traps
 from pybash.runtime.variables import TEMPORARY, Frame, Variable
 from pybash.syntax.quoting import ansi_quote, is_printable, trace_quote
 
@@ -51,12 +51,6 @@ async def run(sh: Shell, argv: list[str], whole: bool = True, functions: bool = 
     if status and whole and not site.tested:
         await failed(sh)
     return status
-
-
-async def run_fixed(sh: Shell, site: Site, argv: list[str]) -> None:
-    """A whole command whose words need no expansion, and so no generated code."""
-    await begin(sh, site)
-    await run(sh, argv.copy())
 
 
 async def run_prepared(sh: Shell, argv: list[str]) -> None:

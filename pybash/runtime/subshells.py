@@ -9,6 +9,7 @@ from pybash.kernel.files import OpenFile
 from pybash.kernel.pipes import BrokenPipe, Collector, open_pipe
 from pybash.kernel.process import Process
 from pybash.kernel.signals import Killed
+from pybash.kernel.waiting import give_way
 from pybash.runtime.control import Exit, Failure, LoopControl, Return
 from pybash.runtime.redirection import free_descriptor
 from pybash.runtime.shell import Code, PipelineStatus, Shell, Site, disguised
@@ -54,10 +55,20 @@ def start(child: Shell, body: Body) -> Process:
     return child.process.start(live(child, body))
 
 
+async def _run_child(sh: Shell, child: Shell, code: Code) -> int:
+    if child.traps:
+        reset_in_subshell(child)
+    process = child.process
+    process.run_at_once(live(child, code.call))
+    if sh.process.interruption or sh.process.stopped:  # the child has signalled its parent
+        await give_way()
+    return await process.wait() if process.status is None else process.status
+
+
 async def subshell(sh: Shell, code: Code) -> None:
     child = sh.fork()
     child.loops, child.jobs = 0, ()
-    sh.status = await start(child, code.call).wait()
+    sh.status = await _run_child(sh, child, code)
     if child.process.signal:
         report_death(sh, child.process, sh.site.command)
 
@@ -113,8 +124,7 @@ async def command_output(sh: Shell, code: Code) -> str:
     child.trace_depth += 1
     if "errexit" in sh.options and "inherit_errexit" not in sh.options and "posix" not in sh.options:
         child.set_option("errexit", False)
-    process = start(child, code.call)
-    status = await process.wait()
+    status = await _run_child(sh, child, code)
     text = (await output.collect()).decode("utf-8", "surrogateescape")
     sh.status, sh.substituted = status, sh.site
     if "\0" in text:

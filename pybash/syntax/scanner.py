@@ -9,8 +9,10 @@ from pybash.limits import LimitExceeded
 NAME = r"[A-Za-z_][A-Za-z0-9_]*"
 WORD_END = r"(?![^ \t\n;&|()<>])"
 STRIDE = 4096
-_BLANKS = re.compile(r"(?:[ \t]+|\\\n)*(#[^\n]*)?")
-_TOKEN = re.compile(r";;&|<<[<-]|&>>|&&|\|[|&]|;[;&]|<[<>&]|>[>|&]|&>|[;&|()<>\n]|[^ \t\n;&|()<>]+|")
+_TOKEN = re.compile(
+    r"(?:[ \t]++|\\\n)*+(#[^\n]*+)?"
+    r"([^ \t\n;&|()<>]++|;;&|<<[<-]|&>>|&&|\|[|&]|;[;&]|<[<>&]|>[>|&]|&>|[;&|()<>\n]|)"
+)
 
 
 def is_name(text: str) -> bool:
@@ -47,6 +49,7 @@ class Scanner:
     def __init__(self, text: str, line: int = 1) -> None:
         self.text = text
         self.pos = 0
+        self._peeked, self._token = -1, ""
         self._counted = 0
         self._line = line
 
@@ -61,13 +64,15 @@ class Scanner:
 
     def peek(self) -> str:
         """Skip blanks and a comment, and show the next operator or the start of the next word. "" is the end."""
-        if self.pos > self.checkpoint:
-            self.progress()
-        blanks: re.Match[str] = _BLANKS.match(self.text, self.pos)  # type: ignore[assignment]
-        self.pos = blanks.end()
-        if self.layout is not None and blanks[1]:
-            self.layout.comments[blanks.start(1)] = blanks[1].rstrip()
-        return _TOKEN.match(self.text, self.pos)[0]  # type: ignore[index]
+        if self.pos != self._peeked:
+            if self.pos > self.checkpoint:
+                self.progress()
+            found: re.Match[str] = _TOKEN.match(self.text, self.pos)  # type: ignore[assignment]
+            self.pos = self._peeked = found.start(2)
+            self._token = found[2]
+            if self.layout is not None and found[1]:
+                self.layout.comments[found.start(1)] = found[1].rstrip()
+        return self._token
 
     def progress(self) -> None:
         self.checkpoint = self.pos + STRIDE

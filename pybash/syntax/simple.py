@@ -3,7 +3,19 @@
 import re
 from collections.abc import Sequence
 
-from pybash.syntax.nodes import Assignment, HereDocument, Literal, Parts, Quoted, Redirect, Simple, Word
+from pybash.syntax.nodes import (
+    Assignment,
+    DoubleQuoted,
+    HereDocument,
+    Literal,
+    Parameter,
+    Part,
+    Parts,
+    Quoted,
+    Redirect,
+    Simple,
+    Word,
+)
 from pybash.syntax.quoting import single_quote
 from pybash.syntax.scanner import NAME, WORD_END, ParseError
 from pybash.syntax.words import WordParser
@@ -12,8 +24,24 @@ DECLARATIONS = frozenset(["alias", "declare", "export", "local", "readonly", "ty
 _ASSIGNMENT = re.compile(rf"{NAME}(?=\[|\+?=)")
 _REDIRECT = re.compile(rf"(?:([0-9]{{1,9}})|\{{({NAME}(?:\[[^]\s]+\])?)\}})?(<<[<-]?|<[&>]|>[>|&]|[<>](?!\())|(&>>?)")
 _BARE_WORD = re.compile(rf"""[^ \t\n;&|()<>\\$`'"]++{WORD_END}""")
-_ORDINARY = re.compile(r"""[ \t]*+([^ \t\n;&|()<>\\$`'"#=]++)(?![(<>\\$`'"#=])""")
+_TAKE_ASSIGNMENTS = DECLARATIONS | {"eval", "let"}
+# Most words are plain text, or one quoted string with at most a variable in it, and take only one match.
+_ENDS = r"(?![^ \t\n;&|)])"
+_COMMAND_NAME = re.compile(rf"""[ \t]*+(([^ \t\n;&|()<>\\$`'"#=[]++)){_ENDS}""")
+_ORDINARY = re.compile(
+    rf"""[ \t]*+((?!#)([^ \t\n;&|()<>\\$`'"]++)|'([^']*+)'|"([^"\\$`]++)"|"\$({NAME}|[1-9])"|\$({NAME})){_ENDS}"""
+)
 _QUOTING = re.compile(r"""\\(.)|\$?'([^']*)'|\$?"((?:[^"\\]|\\.)*)\"""", re.DOTALL)
+
+
+def _ordinary_word(found: re.Match[str]) -> Word:
+    text = found[1]
+    part: Part
+    if text[0] == '"':
+        part = DoubleQuoted((Literal(found[4]) if found[4] else Parameter(text[1:-1], found[5]),))
+    else:
+        part = Quoted(found[3]) if text[0] == "'" else Parameter(text, found[6]) if text[0] == "$" else Literal(text)
+    return Word(text, (part,), found.start(1))
 
 
 class ArrayError(ParseError):
@@ -35,13 +63,19 @@ class SimpleParser(WordParser):
         redirects: list[Redirect] = []
         while True:
             if (
-                words
-                and not self.aliases
+                (
+                    shortcut := _COMMAND_NAME
+                    if not words
+                    else _ORDINARY
+                    if words[0].text not in _TAKE_ASSIGNMENTS
+                    else None
+                )
                 and self.pos <= self.checkpoint
-                and (ordinary := _ORDINARY.match(self.text, self.pos))
+                and not self.aliases
+                and (found := shortcut.match(self.text, self.pos))
             ):
-                words.append(Word(ordinary[1], (Literal(ordinary[1]),), ordinary.start(1)))
-                self.pos = ordinary.end()
+                words.append(_ordinary_word(found))
+                self.pos = found.end()
                 continue
             if self.peek() in ("", "\n", ";", "|", "&&", "||", ")"):
                 break
@@ -64,7 +98,7 @@ class SimpleParser(WordParser):
 
     def _argument(self, command: str) -> Word | Assignment | None:
         start = self.pos
-        if command in DECLARATIONS or command in ("eval", "let"):
+        if command in _TAKE_ASSIGNMENTS:
             assignment = self.assignment(blanks_in_subscript=False)
             if assignment and command in DECLARATIONS:
                 return assignment
@@ -84,9 +118,7 @@ class SimpleParser(WordParser):
             if found is None:
                 return None
             name, self.pos = found[0], found.end()
-        if self.text.startswith("[", self.pos) and (
-            blanks_in_subscript or self.text.find("]", self.pos, self.pos + 4096) > 0
-        ):
+        if self.text.startswith("[", self.pos) and (blanks_in_subscript or self._word_has_subscript()):
             subscript = self.subscript()
         append = self.text.startswith("+=", self.pos)
         if not (name or subscript is not None) or not (append or self.text.startswith("=", self.pos)):
@@ -100,6 +132,11 @@ class SimpleParser(WordParser):
             value = self._as_word(self.text[self.text.index("=(", start) + 1 : value_start]) + value
             elements = None
         return Assignment(self.text[start : self.pos], name, subscript, append, value, elements, start)
+
+    def _word_has_subscript(self) -> bool:
+        start, word = self.pos, self.word()
+        self.pos = start
+        return word is not None and word.text.count("]") >= word.text.count("[")
 
     def elements(self) -> tuple[Word | Assignment, ...]:
         """An array's value, from its opening parenthesis."""
@@ -183,7 +220,7 @@ class SimpleParser(WordParser):
         value, rest = self.aliases[found[0]], self.text[found.end() :]
         self.line()
         self._line -= value.count("\n")
-        self.text = self.text[: self.pos] + value + rest
+        self.text, self._peeked = self.text[: self.pos] + value + rest, -1
         self._expanding += ((found[0], len(rest)),)
         if value.endswith((" ", "\t")):
             self._alias_chain += (len(rest),)

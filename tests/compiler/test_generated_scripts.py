@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from pybash import Bash
-from pybash.compiler import codegen
+from pybash.compiler import codegen, plan
 from tests.recorded import run_real_bash
 
 PRELUDE = """show() { printf '<%s>' "$@"; echo; }
@@ -95,7 +95,8 @@ def script(seed):
 @pytest.mark.host_only
 @pytest.mark.skipif("not real_bash_is_5_2()", reason="needs bash 5.2")
 @pytest.mark.parametrize("seed", range(int(os.environ.get("SEEDS", 12))))
-def test_generated_scripts_do_what_they_do_in_bash(seed):
+def test_generated_scripts_do_what_they_do_in_bash(seed, monkeypatch):
+    monkeypatch.setattr(plan, "HOT_AFTER", seed % 2 * 99)
     lines = script(seed)
     text = PRELUDE + "".join(f"{line}\necho @@\n" for line in lines)
     # Under a name of its own, so that both shells word their errors alike.
@@ -115,5 +116,5 @@ def test_no_script_text_enters_generated_source(monkeypatch):
     """
     generated = "\n".join(line.replace("x", "ZZ").replace("017", "4242") for seed in range(4) for line in script(seed))
     Bash().exec(PRELUDE + commands + generated)
-    assert len(sources) > 200
+    assert len(sources) > 100
     assert [source for source in sources if "ZZ" in source or "4242" in source] == []
