@@ -6,12 +6,13 @@ from collections.abc import Awaitable
 from pybash.builtins.declaration import builtin, complain, parse_flags, parse_options
 from pybash.runtime.arrays import Associative, Indexed
 from pybash.runtime.assignment import Declared, assign, assign_array, writable_array
-from pybash.runtime.control import BuiltinError, Failure
+from pybash.runtime.control import BuiltinError, Failure, HardFailure
 from pybash.runtime.lookup import as_array, locate, resolve, split_reference
 from pybash.runtime.operators import show_array, show_declaration
 from pybash.runtime.shell import Function, Shell
+from pybash.runtime.tracing import trace
 from pybash.runtime.variables import TEMPORARY, Dynamic, Variable
-from pybash.syntax.quoting import quote
+from pybash.syntax.quoting import quote, trace_quote
 from pybash.syntax.scanner import NAME, is_name
 
 _OPERAND = re.compile(rf"({NAME})(?:\[((?:[^][]|\[[^]]*\])+?|.+?)\])?(?:(\+?)=(.*))?", re.DOTALL)
@@ -108,6 +109,10 @@ async def _declare(sh: Shell, argv: list[str], word: str, on: str, off: str, lev
     own_bindings = frames[-1] if sh.site.bindings and len(frames) > sh.vars.local_level else {}
     if name in own_bindings and ("x" in on or "r" in on) and not level:  # `x=1 export x` keeps the value
         del own_bindings[name]
+    elif name in own_bindings and not level and "g" not in on:
+        level = None
+    if sh.tracing and argv[0] in ("export", "readonly") and found[4] is not None:
+        await trace(sh, f"{word.partition('=')[0]}={found[4] and trace_quote(found[4])}")
     if level and any(name in frame and frame is not own_bindings for frame in frames[level:]):
         level = None  # `name=value eval 'local name'` takes over that binding
     visible = sh.vars.get(name)
@@ -117,7 +122,10 @@ async def _declare(sh: Shell, argv: list[str], word: str, on: str, off: str, lev
                 _make_local(sh, name, visible, "I" in on)
             await _apply(sh, word, found, on, off)
     except BuiltinError as error:
-        return complain(sh, argv, str(error))
+        sh.status = complain(sh, argv, str(error))
+        if isinstance(word, Declared) and not level:  # to bash, this is an assignment that failed
+            raise HardFailure from None
+        return 1
     except Failure:
         return 1
     return 0

@@ -61,7 +61,7 @@ async def jobs(sh: Shell, argv: list[str]) -> int:
         )
         state = "Running" if running else "Stopped" if process.stopped else ended
         mark = "+" if job is table[-1] else "-" if job is table[-2] else " "
-        line = f"[{job.number}]{mark} {process.pid if 'l' in flags else ''} {state:24}{show_command(job.command)}"
+        line = f"[{job.number}]{mark} {f'{process.pid:5}' * ('l' in flags)} {state:24}{show_command(job.command)}"
         sh.write(f"{process.pid}\n" if "p" in flags else line + " &" * running + "\n")
         if process.status is not None and "p" not in flags:
             _retire(sh, process)

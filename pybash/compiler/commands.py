@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from pybash.compiler.codegen import MAX_BLOCKS
-from pybash.compiler.conditions import ConditionEmitter
+from pybash.compiler.conditions import ConditionEmitter, unexpanded_element
 from pybash.compiler.plan import TOP, Plan, Setting, process_plan, step
 from pybash.compiler.unit import CHUNK, Unit
 from pybash.compiler.words import fixed_text
@@ -131,6 +131,8 @@ class CommandEmitter(ConditionEmitter):
     def _simple(self, command: nodes.Simple) -> None:
         assignments, words, redirects, _, _ = command
         site = self._begin(command)
+        if words and words[0].text == "unset":
+            words = tuple(unexpanded_element(w) if isinstance(w, nodes.Word) and w.text[0] != '"' else w for w in words)
         texts = [word.text for word in assignments + words] + [redirect.target.text for redirect in redirects]
         with self._process_substitutions(*texts):
             if not words:

@@ -1,8 +1,20 @@
 """Compiling the inside of `[[ ]]`."""
 
+import re
+
 from pybash.compiler.words import WordEmitter
+from pybash.syntax.braces import may_have_braces
 from pybash.syntax.conditions import NUMERIC
-from pybash.syntax.nodes import BinaryTest, CompoundTest, Test, UnaryTest
+from pybash.syntax.nodes import BinaryTest, CompoundTest, Quoted, Test, UnaryTest, Word
+from pybash.syntax.scanner import NAME
+
+_ELEMENT = re.compile(rf'("?)({NAME}\[.+\])\1')
+
+
+def unexpanded_element(word: Word) -> Word:
+    """`name[subscript]` as it is written, for those who expand the subscript themselves. Twice would be wrong."""
+    element = _ELEMENT.fullmatch(word.text)
+    return word._replace(parts=(Quoted(element[2]),)) if element and not may_have_braces(word.text) else word
 
 
 class ConditionEmitter(WordEmitter):
@@ -15,7 +27,9 @@ class ConditionEmitter(WordEmitter):
             codes = [self.test(operand, traced) for operand in test.operands]
             self.nesting -= 1
             return f"({'not ' * (test.operator == '!')}{(' and ' if test.operator == '&&' else ' or ').join(codes)})"
-        if isinstance(test, UnaryTest):
+        if isinstance(test, UnaryTest) and test.operator == "-v":
+            operands = [self.text(unexpanded_element(test.operand).parts)]
+        elif isinstance(test, UnaryTest):
             operands = [self.text(test.operand.parts)]
         else:
             quote = {"=": "escape_glob", "==": "escape_glob", "!=": "escape_glob", "=~": "quote_regex"}

@@ -50,6 +50,9 @@ class ParameterEmitter(ArithmeticEmitter):
         if prefix == "#":
             if whole:
                 return Piece(kind, f"str({'len(sh.args)' if whole == name else f'count(sh, {self.constant(name)})'})")
+            if subscript is not None:
+                place = f"{self.constant(name)}, {self.constant(self.subscript(subscript))}"
+                return Piece(kind, f"str(length(sh, await measured_element(sh, {place})))")
             return Piece(kind, f"str(length(sh, {self._scalar(parameter)}))")
         if prefix == "!":
             if operator in ("@", "*"):

@@ -60,6 +60,11 @@ def _fixed_element(element: Assignment) -> Element | None:
     return None if key is None or value is None else (key, element.append, value)
 
 
+def _key_parts(subscript: str) -> Parts:
+    """A tilde in a key is just a tilde."""
+    return (Quoted(""), *parse_parts(subscript))
+
+
 def _is_list(part: Part) -> bool:
     return isinstance(part, nodes.Parameter) and "@" in (part.name, part.subscript, part.operator)
 
@@ -231,7 +236,7 @@ class WordEmitter(ParameterEmitter):
         return f"[{', '.join(codes)}]"
 
     def _keyed(self, element: Assignment) -> str:
-        return f"({self.text(parse_parts(element.subscript or ''))}, {element.append}, {self.value(element.value)})"
+        return f"({self.text(_key_parts(element.subscript or ''))}, {element.append}, {self.value(element.value)})"
 
     def _argument(self, word: Word | Assignment) -> str:
         parts = word.value if isinstance(word, Assignment) else word.parts
@@ -318,7 +323,7 @@ def _source(part: Part) -> str:
 class CompiledSubscript:
     def __init__(self, emitter: type[WordEmitter], text: str) -> None:
         self.text = text
-        self.key = Unit(emitter, True, lambda emitter: emitter.text(parse_parts(text))).call
+        self.key = Unit(emitter, True, lambda emitter: emitter.text(_key_parts(text))).call
         self.index = Unit(emitter, True, lambda emitter: emitter.integer(parse_parts(text))).call
 
 

@@ -68,7 +68,7 @@ class Kernel:
         """Run until every process has ended."""
         try:
             while (idle := self._locked_turn(main)) is not None:
-                if idle or len(sys._current_frames()) > 1:  # even for no time, since another thread may be waiting for the files
+                if idle or len(sys._current_frames()) > 1:  # another thread may be waiting for the files
                     self.host.idle(idle)
         finally:
             self._kill_all()

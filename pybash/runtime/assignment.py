@@ -145,7 +145,7 @@ async def assign_array(sh: Shell, name: str, elements: list[Element], append: bo
         sh.vars.put(name, Variable(None, flags))
     array = writable_array(sh, name)
     if isinstance(array, Associative):
-        return await _fill_associative(sh, name, elements)
+        return await _fill_associative(sh, name, elements, None if append else as_array(variable))
     if (
         len(flags) < 2
         and "i" not in flags
@@ -171,7 +171,8 @@ async def assign_array(sh: Shell, name: str, elements: list[Element], append: bo
         index += 1
 
 
-async def _fill_associative(sh: Shell, name: str, elements: list[Element]) -> None:
+async def _fill_associative(sh: Shell, name: str, elements: list[Element], old: Any) -> None:
+    """When the array is being replaced, `[key]+=value` adds to the `old` one's value."""
     if elements and isinstance(elements[0], str):  # keys and values in turn
         words = [word if isinstance(word, str) else f"[{word[0]}]={word[2]}" for word in elements] + [""]
         elements = [(key, False, value) for key, value in zip(words[::2], words[1::2], strict=False)]
@@ -181,7 +182,10 @@ async def _fill_associative(sh: Shell, name: str, elements: list[Element]) -> No
         elif not element[0]:
             sh.warn(f"[]={element[2]}: bad array subscript")
         else:
-            await store_element(sh, name, element[0], element[2], element[1])
+            key, append, value = element
+            if append and old is not None:
+                writable_array(sh, name).store(key, old.get(key, ""))  # type: ignore[arg-type]
+            await store_element(sh, name, key, value, append)
 
 
 async def assign_default(sh: Shell, target: str, value: str) -> str:

@@ -66,7 +66,7 @@ async def locate(sh: Shell, name: str, subscript: Subscript) -> int | str | None
     return index if index >= 0 else None
 
 
-async def element(sh: Shell, name: str, subscript: Subscript) -> str | None:
+async def element(sh: Shell, name: str, subscript: Subscript, strict: bool = False) -> str | None:
     variable = sh.vars.special.get(name)
     if variable is None or "n" in variable.flags:
         name, _, inner = resolve(sh, name)
@@ -74,9 +74,16 @@ async def element(sh: Shell, name: str, subscript: Subscript) -> str | None:
             return None
     key = await locate(sh, name, subscript)
     if key is None:
+        if strict and sh.find(name) is not None:
+            raise sh.failure(f"[{subscript.text}]: bad array subscript")
         sh.warn(f"{name}: bad array subscript")
         return None
     return as_array(sh.find(name)).get(key)  # type: ignore[arg-type]
+
+
+async def measured_element(sh: Shell, name: str, subscript: Subscript) -> str:
+    """For `${#name[subscript]}`, which minds a bad subscript but not a missing element."""
+    return await element(sh, name, subscript, strict=True) or ("" if sh.find(name) else unbound(sh, name))
 
 
 async def lookup(sh: Shell, name: str) -> str | None:

@@ -75,11 +75,15 @@ class Variables:
 
     def environment(self) -> dict[str, str]:
         if self._environment is None:
-            self._environment = {
-                name: variable.value
-                for name, variable in self.special.items()
-                if "x" in variable.flags and isinstance(variable.value, str)
-            }
+            self._environment = {}
+            tables: list[dict[str, Any]] = [*self.frames, self.special]  # a local without a value hides nothing here
+            for name, entry in (pair for table in tables for pair in table.items()):
+                if isinstance(entry, Variable) and "x" in entry.flags and isinstance(entry.value, str):
+                    self._environment[name] = entry.value
+                elif not isinstance(entry, Variable) or entry.value is not None or "x" not in entry.flags:
+                    self._environment.pop(name, None)
+            for name in self._environment.keys() & self.plain.keys() if self.frames else ():
+                del self._environment[name]
         return self._environment.copy()
 
     # Scopes.

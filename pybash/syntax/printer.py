@@ -88,6 +88,7 @@ class _Printer:
         if operator in ("<&", ">&") and (target == "-" or target.isdigit()):
             return f"{default if fd is None else fd if isinstance(fd, int) else f'{{{fd}}}'}{operator}{target}"
         prefix = f"{{{fd}}}" if isinstance(fd, str) else "" if fd in (None, default) else str(fd)
+        prefix = prefix or "0" * (operator == "<>")
         if document := redirect.document:
             self.documents.append(document)
             return prefix + operator + (f"'{document.delimiter}'" if document.quoted else target)

@@ -13,6 +13,9 @@ _TOKEN = re.compile(
     r"(?:[ \t]++|\\\n)*+(#[^\n]*+)?"
     r"([^ \t\n;&|()<>]++|;;&|<<[<-]|&>>|&&|\|[|&]|;[;&]|<[<>&]|>[>|&]|&>|[;&|()<>\n]|)"
 )
+_BROKEN = re.compile(
+    r"""([^ \t\n;&|()<>\\$`'"]{1,99}+|[;&|<>]{1,2}(?=\\\n[;&|<>]))\\\n"""
+)  # a token, continued on the next line
 
 
 def is_name(text: str) -> bool:
@@ -69,7 +72,11 @@ class Scanner:
                 self.progress()
             found: re.Match[str] = _TOKEN.match(self.text, self.pos)  # type: ignore[assignment]
             self.pos = self._peeked = found.start(2)
-            self._token = found[2]
+            self._token, end = found[2], found.end()
+            if self.text.startswith(("\n", "\\\n"), end) and (joined := _BROKEN.match(self.text, self.pos)):
+                self.text = f"{self.text[: self.pos]}\\\n{joined[1]}{self.text[joined.end() :]}"  # it means the same
+                self._peeked = -1
+                return self.peek()
             if self.layout is not None and found[1]:
                 self.layout.comments[found.start(1)] = found[1].rstrip()
         return self._token

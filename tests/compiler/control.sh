@@ -31,3 +31,5 @@ TIMEFORMAT='%0R s'; { time true; } 2>&1; { time -p ! true; } 2>&1 | cut -c1-4
 ### xtrace
 exec 2>&1; set -x; x='a b'; a=(1 "$x"); echo "$x" '' $'\t' > /dev/null; v=1 true; y=$(echo in); [[ $x == a* && -n $y ]]; ((n = 1 + 2))
 for i in 1; do :; done; case $x in *) ;; esac; PS4='$LINENO: '; f() { local l=1; }; f; set +x
+### xtrace shows the assignments of export
+exec 2>&1; set -x; export a='1 2' b; readonly c=3; set +x

@@ -37,3 +37,14 @@ RANDOM=42; echo $RANDOM $RANDOM $RANDOM; SECONDS=100; echo $SECONDS; echo $BASH_
 set -u; a=(); echo "${a[@]}" "$@" ${u-ok} ${#a[@]}; (echo $u); (echo $1); (echo ${a[0]}); (echo ${#u}); (echo $((u))); (echo ${u%x}); echo end
 ### allexport
 set -a; v=1; for w in 2; do :; done; read r <<< 3; ((n = 4)); f() { echo fn; }; set +a; bash -c 'echo $v $w $r $n; f'
+### keys with shell syntax in them are expanded once
+declare -A h
+for k in "it's" 'a]b' '$(echo no)' '"' '~' 'a b' '\'; do
+  h[$k]=1; [[ -v h[$k] && -v "h[$k]" ]] && ((h[$k]++)); echo -n "${h[$k]}"; unset 'h[$k]'; echo -n ${#h[@]}
+  h[$k]=1; unset h["$k"]; echo ${#h[@]}; h=()
+done 2> /dev/null
+### a local without a value leaves the exported one for programs
+export e=outer; f() { local e; bash -c 'echo $e'; e=inner; bash -c 'echo $e'; }; f
+### appending in a whole new value
+declare -A h=([a]=1); h=([a]+=2 [b]=3); declare -p h; a=(x); echo ${#a[5]} ${#a[-9]}
+echo $?

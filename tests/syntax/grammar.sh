@@ -44,3 +44,10 @@ E
 declare -f f; export -f f; bash -c 'declare -f f' | wc -l
 ### a script with Windows line ends
 printf 'echo a\r\nv=1\r\n\r\necho "$v."\r\n' > s; bash s 2>/dev/null | od -An -c; printf 'if true; then\r\n:\r\nfi\r\n' > s; bash s 2>/dev/null; echo $?
+### a continuation can split any token
+i\
+f true; then x\
+=1; fi\
+ &\
+& echo $x done\
+
