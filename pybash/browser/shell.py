@@ -91,6 +91,14 @@ class Shell(Bash):
         while self._running:
             await asyncio.sleep(0.002)
 
+    def tool(self, name: str, max_output: int) -> dict[str, Any]:
+        """What `BashTool` says about this shell."""
+        from pybash.agents.tool import BashTool
+
+        tool = BashTool(self, name, max_output)
+        texts = {"description": tool.description, "systemPrompt": tool.system_prompt}
+        return texts | {"inputSchema": tool.input_schema, "outputSchema": tool.output_schema}
+
     def file_runner(self) -> str:
         return "/usr/bin/bash --" if self.session is None else "builtin source --"
 

@@ -134,6 +134,11 @@ export class Bash {
     return this.#call("register", commandSettings(this.#runtime, command));
   }
 
+  /** @internal */
+  describeTool<Description>(name: string, maxOutput: number): Promise<Description> {
+    return this.#call("tool", name, maxOutput);
+  }
+
   /** Relative paths start at the shell's first directory, here and in `writeFile`. */
   readFile(path: string): Promise<string> {
     return this.fs.readFile(this.fs.resolvePath(this.getCwd(), path));

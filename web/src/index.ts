@@ -15,4 +15,5 @@ export { Sandbox, SandboxCommand } from "./sandbox.js";
 export type { CommandFinished, OutputMessage, RunCommandParams, SandboxOptions } from "./sandbox.js";
 export { forget } from "./store.js";
 export { format, parse, type SyntaxNode, walk } from "./syntax.js";
+export { type BashTool, createBashTool } from "./tool.js";
 export type { Progress } from "./wire.js";
