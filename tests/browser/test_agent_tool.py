@@ -23,7 +23,8 @@ const model = new MockLanguageModelV3({
   async doGenerate() {
     const [toolName, input] = calls[turn++];
     const content = [{ type: "tool-call", toolCallId: String(turn), toolName, input: JSON.stringify(input) }];
-    return { content, finishReason: { unified: "tool-calls" }, usage: { inputTokens: {}, outputTokens: {} }, warnings: [] };
+    const usage = { inputTokens: {}, outputTokens: {} };
+    return { content, finishReason: { unified: "tool-calls" }, usage, warnings: [] };
   },
 });
 const agent = await codingAgent(new Bash({ session: true }));
