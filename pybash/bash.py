@@ -17,7 +17,7 @@ from pybash.kernel.loader import DEFAULT_PATH
 from pybash.kernel.scheduler import Kernel, Program
 from pybash.limits import Limits
 from pybash.result import Result
-from pybash.runtime.features import FEATURES
+from pybash.runtime.features import FEATURES, check_installed
 from pybash.session import Session
 from pybash.text import encode
 
@@ -70,6 +70,7 @@ class Bash:
         limits: Limits | None = None,
         network: "Network | None" = None,
         ssh: "Ssh | None" = None,
+        git: bool = False,
         commands: "Iterable[Custom] | Mapping[str, Callable[..., Any]]" = (),
         context: Any = None,
         hooks: Hooks | None = None,
@@ -82,6 +83,7 @@ class Bash:
         self.limits = limits or _DEFAULT_LIMITS
         self.network = network
         self.ssh = ssh
+        self.git = git
         self.commands = _custom_commands(commands) if commands else []
         self.context = context
         """Custom commands see this as `ctx.context`. It can be changed at any time."""
@@ -109,6 +111,7 @@ class Bash:
         extra: dict[str, Program] = {}
         for option, feature in FEATURES.items():
             if getattr(self, option):
+                check_installed(option)
                 extra |= {name: declaration(name) for name in feature.commands}
         for command in self.commands:
             extra |= {

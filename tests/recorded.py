@@ -1,7 +1,8 @@
 """Scripts whose expected results come from real bash.
 
-A `.sh` file under tests/ holds cases that each start with a `### name` line. Each runs in an empty directory, and
-its standard output and status are kept in the `.json` file beside it. To record them with the tools on PATH:
+A `.sh` file under tests/ holds cases that each start with a `### name` line. Each runs in an empty directory,
+after what precedes the first case. Its standard output and status are kept in the `.json` file beside it. To record
+them with the tools on PATH:
 
     python -m tests.recorded [FILE.sh ...]
 """
@@ -18,8 +19,8 @@ FILES = sorted(Path(__file__).parent.rglob("*.sh"))
 
 
 def cases(path):
-    _, *parts = re.split(r"^### (.*)\n", path.read_text(encoding="utf-8"), flags=re.MULTILINE)
-    names, scripts = parts[::2], parts[1::2]
+    prelude, *parts = re.split(r"^### (.*)\n", path.read_text(encoding="utf-8"), flags=re.MULTILINE)
+    names, scripts = parts[::2], [prelude + script for script in parts[1::2]]
     assert len(set(names)) == len(names), f"{path} uses a name twice"
     return dict(zip(names, scripts, strict=True))
 

@@ -21,7 +21,8 @@ RUNTIME_FILES = ("pyodide.mjs", "pyodide.js", "pyodide.asm.mjs", "pyodide.asm.wa
 _LOCK = json.loads((RUNTIME / "pyodide-lock.json").read_text())
 INFO = _LOCK["info"]
 MICROPIP = f"micropip=={_LOCK['packages']['micropip']['version']}"  # it uses Pyodide's internals
-DEPENDENCIES: list[str] = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+_PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+DEPENDENCIES: list[str] = _PROJECT["dependencies"] + _PROJECT["optional-dependencies"]["git"]
 _MARKERS = {"sys_platform": "emscripten", "platform_system": "Emscripten", "os_name": "posix", "extra": ""}
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from pybash.limits import Limits
+from pybash.runtime.features import check_installed
 
 if TYPE_CHECKING:
     from pybash.fs.mounts import MountableFs
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 
 PROJECT = "/home/user/project"
 DEFAULT_CONFIG = "pybash.config.json"
+_EXTRAS = {"git": "git"}
 
 
 def add_sandbox_flags(parser: argparse.ArgumentParser, root: str | None) -> None:
@@ -36,6 +38,8 @@ def add_sandbox_flags(parser: argparse.ArgumentParser, root: str | None) -> None
     group.add_argument(
         "--url-header", action="append", default=[], nargs=2, metavar=("PREFIX", "HEADER"), help="inject 'Name: value'"
     )
+    for name, commands in _EXTRAS.items():
+        group.add_argument(f"--{name}", action="store_true", help=f"turn on {commands}")
     group.add_argument("--config", metavar="FILE", help=f"the policy (default: $PYBASH_CONFIG or ./{DEFAULT_CONFIG})")
 
 
@@ -85,6 +89,16 @@ def _network(flags: argparse.Namespace) -> "Network | None":
     return Network(flags.allow_url, methods=["GET", "HEAD", *flags.allow_method], headers=headers)
 
 
+def _extras(flags: argparse.Namespace) -> dict[str, bool]:
+    chosen = {name: True for name in _EXTRAS if getattr(flags, name)}
+    try:
+        for name in chosen:
+            check_installed(name)
+    except ImportError as error:
+        raise ValueError(str(error)) from None
+    return chosen
+
+
 def _mounted(flags: argparse.Namespace) -> "MountableFs":
     from pybash import Bash, MountableFs, OverlayFs, ReadWriteFs
 
@@ -108,6 +122,7 @@ def sandbox_options(flags: argparse.Namespace, limits: Limits) -> dict[str, Any]
         "limits": _limits(flags, limits),
         "network": _network(flags),
         "policy": _policy(flags),
+        **_extras(flags),
     }
 
 

@@ -46,6 +46,8 @@ export interface BashOptions extends Pick<ExecutionLimits, "maxCallDepth" | "max
   transforms?: { collectCommands?: boolean; tee?: string };
   /** Variables, functions and the directory last from one call to the next. */
   session?: boolean;
+  /** Turn on `git`. */
+  git?: boolean;
   /** The name under which IndexedDB keeps the files and the session across reloads. */
   persist?: string;
   onProgress?(progress: Progress): void;
@@ -103,6 +105,7 @@ export function settings(runtime: Runtime, options: BashOptions) {
     env: checkedEnv(env),
     cwd,
     session,
+    git: options.git,
     limits: limitSettings({ maxCallDepth, maxCommandCount, maxLoopIterations, maxRedirects, maxResponseSize, ...executionLimits }),
     network: network ? networkSettings(network, refuseOthers) : undefined,
     commands: customCommands.length ? customCommands.map((command) => commandSettings(runtime, command)) : undefined,

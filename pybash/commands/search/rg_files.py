@@ -2,78 +2,18 @@
 
 import re
 from collections.abc import AsyncIterator
-from functools import lru_cache
 from typing import NamedTuple
 
 from pybash.commands import CommandError, Context
 from pybash.commands.search.rg_options import Options
+from pybash.commands.shared import ignores
+from pybash.commands.shared.ignores import Rule, parse_rule
 from pybash.commands.shared.walk import Entry, Messages, walk
-from pybash.pattern import PatternError, Regex, compile_regex
-from pybash.pattern.glob import Glob, compile_glob
 from pybash.text import decode
-
-_BRACES = re.compile(r"(?<!\\)\{([^{}]*)\}")
-_MAX_ALTERNATIVES = 1000
-
-
-class Rule(NamedTuple):
-    """One line of an ignore file, or one -g."""
-
-    name: Glob | None  # for a rule that looks at the last name alone
-    path: Regex | None
-    negated: bool
-    directories_only: bool
-
-
-def _alternatives(glob: str) -> list[str]:
-    done, todo = [], [glob]
-    while todo:
-        if braces := _BRACES.search(glob := todo.pop()):
-            todo += [glob[: braces.start()] + word + glob[braces.end() :] for word in braces[1].split(",")]
-        else:
-            done.append(glob)
-        if len(done) + len(todo) > _MAX_ALTERNATIVES:
-            raise CommandError(f"error parsing glob '{glob}': too many alternatives")
-    return done
-
-
-def _path_regex(glob: str, fold: bool) -> Regex | None:
-    """pathspec translates the glob. Its regex runs on our engine, because a glob can make `re` take for ever."""
-    from pathspec import GitIgnoreSpec
-
-    try:
-        (pattern,) = GitIgnoreSpec.from_lines(["/" + glob.removeprefix("/")], backend="simple").patterns
-        # Without the part that also matches what is below a directory: the walk does not go there.
-        source = re.sub(r"\(\?:\(\?P<ps_d>/\)\|\$\)$", "$", pattern.regex.pattern)  # type: ignore[union-attr]
-        return compile_regex(source, "pcre", ignore_case=fold, dot_all=True)
-    except (ValueError, AttributeError, re.error, PatternError):
-        return None
-
-
-@lru_cache(maxsize=1024)
-def _rules(line: str, fold: bool = False) -> list[Rule]:
-    line = line if line.endswith("\\ ") else line.rstrip()
-    if not line or line[0] == "#":
-        return []
-    rules = []
-    for glob in _alternatives(line.removeprefix("!")):
-        bare = glob.removesuffix("/")
-        name = bare.removeprefix("**/")
-        if "/" in name:
-            rules.append(Rule(None, _path_regex(bare, fold), line[0] == "!", bare != glob))
-        else:
-            rules.append(Rule(compile_glob(name, False, fold), None, line[0] == "!", bare != glob))
-    return rules
 
 
 def _verdict(rules: list[Rule], path: str, entry: Entry) -> bool | None:
-    """Whether the last rule that matches is a plain one, or None if none does."""
-    for name, regex, negated, directories_only in reversed(rules):
-        if (entry.descend or not directories_only) and (
-            name.matches(entry.name) if name else regex and regex.test(path)
-        ):
-            return not negated
-    return None
+    return ignores.verdict(rules, path, entry.name, entry.descend)
 
 
 def file_types(options: Options) -> dict[str, list[str]]:
@@ -99,7 +39,7 @@ class _Level(NamedTuple):
 class Selection:
     def __init__(self, ctx: Context, options: Options) -> None:
         self.ctx, self.options = ctx, options
-        self.globs = [rule for glob, fold in options.globs for rule in _rules(glob, fold or options.fold_globs)]
+        self.globs = [rule for glob, fold in options.globs for rule in parse_rule(glob, fold or options.fold_globs)]
         self.needs_glob = any(not rule.negated for rule in self.globs)
         self.needs_type = any(wanted for _, wanted in options.types)
         self.types: list[Rule] = []
@@ -108,14 +48,14 @@ class Selection:
             if name not in known and name != "all":
                 raise CommandError(f"unrecognized file type: {name}")
             globs = known.get(name) or [glob for globs in known.values() for glob in globs]
-            self.types += [rule for glob in globs for rule in _rules("!" * (not wanted) + glob)]
+            self.types += [rule for glob in globs for rule in parse_rule("!" * (not wanted) + glob)]
 
     async def _read(self, path: str) -> list[Rule]:
         try:
             text = decode(await self.ctx.fs.read_bytes(path))
         except OSError:
             return []
-        return [rule for line in text.splitlines() for rule in _rules(line)]
+        return [rule for line in text.splitlines() for rule in parse_rule(line)]
 
     async def _enter(self, directory: str, outer: _Level) -> _Level:
         """`directory` is absolute, and ends with a slash."""

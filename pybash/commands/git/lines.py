@@ -1,0 +1,126 @@
+"""Comparing and merging the lines of files, with git's choices where several answers are as good."""
+
+import re
+from collections.abc import Callable, Iterator
+from io import BytesIO
+
+from pybash.commands.text.diff.edits import Change, find_changes
+from pybash.commands.text.patch.hunks import Hunk
+from pybash.kernel.budget import OBJECT_SIZE, Budget
+
+_MOST_BLANKS, _LONGEST_SLIDE = 20, 100
+_FUNCTION = re.compile(rb"[A-Za-z_$]")
+
+
+def is_binary(data: bytes) -> bool:
+    return b"\0" in data[:8000]
+
+
+def split_lines(data: bytes, budget: Budget) -> list[bytes]:
+    budget.reserve(len(data) + OBJECT_SIZE * data.count(b"\n"))
+    return BytesIO(data).readlines()
+
+
+def _indent(line: bytes) -> int:
+    """-1 for a blank line."""
+    return min(len(line[: len(line) - len(line.lstrip())].expandtabs()), 200) if line.strip() else -1
+
+
+def _nearest_text(lines: list[bytes]) -> tuple[int, int]:
+    """How many blank lines come first, and the indent after them."""
+    for blanks, line in enumerate(lines):
+        if line.strip():
+            return blanks, _indent(line)
+    return len(lines), 0 if len(lines) == _MOST_BLANKS else -1
+
+
+def _badness(lines: list[bytes], at: int) -> tuple[int, int]:
+    """The indent and the penalty for a change that starts or ends before line `at`. The weights are git's."""
+    blanks_before, before = _nearest_text(lines[max(at - _MOST_BLANKS, 0) : at][::-1])
+    blanks_after, after = _nearest_text(lines[at + 1 : at + 1 + _MOST_BLANKS])
+    indent = _indent(lines[at]) if at < len(lines) else -1
+    blanks_after, indent = (blanks_after + 1, after) if indent < 0 else (0, indent)
+    blanks = blanks_before + blanks_after
+    penalty = (at == 0) + 21 * (at >= len(lines)) - 30 * blanks + 6 * blanks_after
+    if indent > before >= 0:
+        penalty += 10 if blanks else -4
+    elif before > indent >= 0:
+        penalty += 17 if blanks else 24 if after > indent else 23
+    return indent, penalty
+
+
+def _best_slide(lines: list[bytes], start: int, end: int, room: int) -> int:
+    """How far up a run of added or removed lines reads best."""
+    most = 0
+    while most < min(room, end - start + 1, _LONGEST_SLIDE) and lines[start - most - 1] == lines[end - most - 1]:
+        most += 1
+    best, best_indent, best_penalty = 0, 0, 0
+    for up in range(most, -1, -1) if most else ():
+        indent, penalty = map(sum, zip(_badness(lines, start - up), _badness(lines, end - up), strict=True))
+        if up == most or 60 * ((indent > best_indent) - (indent < best_indent)) + penalty <= best_penalty:
+            best, best_indent, best_penalty = up, indent, penalty
+    return best
+
+
+async def compare(
+    old: list[bytes], new: list[bytes], budget: Budget, key: Callable[[bytes], bytes] | None = None
+) -> list[Change]:
+    sides = (old, new) if key is None else (list(map(key, old)), list(map(key, new)))
+    changes, done = [], 0
+    for a, b, c, d in await find_changes(*sides, budget):
+        up = _best_slide(new, c, d, a - done) if a == b else _best_slide(old, a, b, a - done) if c == d else 0
+        changes.append(Change(a - up, b - up, c - up, d - up))
+        done = b - up + 1
+    return changes
+
+
+def hunks(old: list[bytes], new: list[bytes], changes: list[Change], context: int) -> Iterator[Hunk]:
+    groups: list[list[Change]] = []
+    for change in changes:
+        if groups and change.old_start - groups[-1][-1].old_end <= 2 * context:
+            groups[-1].append(change)
+        else:
+            groups.append([change])
+    heading, searched = b"", 0
+    for group in groups:
+        start, place = max(group[0].old_start - context, 0), max(group[0].new_start - context, 0)
+        if line := next(filter(_FUNCTION.match, reversed(old[searched:start])), None):
+            heading = b" " + line[:80].rstrip()
+        hunk, searched = Hunk(start, place, [], heading), start
+        for a, b, c, d in group:
+            for mark, lines in (b" ", new[place:c]), (b"-", old[a:b]), (b"+", new[c:d]):
+                hunk.lines.extend((mark, line) for line in lines)
+            place = d
+        hunk.lines.extend((b" ", line) for line in new[place : place + context])
+        yield hunk
+
+
+def _ended(lines: list[bytes]) -> bytes:
+    text = b"".join(lines)
+    return text + b"\n" * (text[-1:] not in (b"", b"\n"))
+
+
+async def merge_text(texts: list[bytes], labels: tuple[bytes, bytes], budget: Budget) -> tuple[bytes, bool]:
+    """Merge the base, ours and theirs. Also whether that went without conflict."""
+    base, *sides = (split_lines(text, budget) for text in texts)
+    changes = sorted([(change, side) for side in (0, 1) for change in await find_changes(base, sides[side], budget)])
+    output, done, growth, is_clean, next_change = [], 0, [0, 0], True, 0
+    while next_change < len(changes):
+        start = end = changes[next_change][0].old_start
+        growth_before, touched = growth[:], set()
+        while next_change < len(changes) and changes[next_change][0].old_start <= end:
+            change, side = changes[next_change]
+            end, growth[side] = max(end, change.old_end), change.new_end - change.old_end
+            touched.add(side)
+            next_change += 1
+        ours, theirs = (sides[side][start + growth_before[side] : end + growth[side]] for side in (0, 1))
+        output += base[done:start]
+        done = end
+        if len(touched) == 1 or ours == theirs:
+            output += ours if 0 in touched else theirs
+            continue
+        is_clean, differences = False, await find_changes(ours, theirs, budget)
+        (a, _, c, _), (_, b, _, d) = differences[0], differences[-1]
+        marked = labels[0], _ended(ours[a:b]), _ended(theirs[c:d]), labels[1]
+        output += [*ours[:a], b"<<<<<<< %b\n%b=======\n%b>>>>>>> %b\n" % marked, *ours[b:]]
+    return b"".join(output + base[done:]), is_clean
