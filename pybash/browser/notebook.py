@@ -13,6 +13,7 @@ from pybash.bash import Bash
 from pybash.browser.drive import DriveFs
 from pybash.fs.mounts import MountableFs
 from pybash.fs.readwrite import ReadWriteFs
+from pybash.limits import Limits
 from pybash.result import Result
 from pybash.syntax.quoting import quote
 
@@ -31,7 +32,7 @@ class NotebookShell:
         self.fs = MountableFs()
         self.mounted: dict[Path, ReadWriteFs] = {}
         self.directory = Path.cwd()
-        self.bash = Bash(fs=self.fs, cwd=self._mount(self.directory), session=True)
+        self.bash = Bash(fs=self.fs, cwd=self._mount(self.directory), session=True, limits=Limits(timeout=600))
 
     def _mount(self, directory: Path) -> str:
         path = "/" + "/".join(directory.parts[1:])

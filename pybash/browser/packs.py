@@ -29,16 +29,16 @@ class PackFinder:
             return None
         archive = f"/lib/{pack}.zip"
         if pack not in self._fetched:
-            self._download(pack, archive)
+            self._download(name, pack, archive)
         if pack.startswith(LIBRARY):
             return None  # the usual finder, which is next, sees it now
         return zipimporter("/".join([archive, *name.split(".")[:-1]])).find_spec(name)
 
-    def _download(self, pack: str, archive: str) -> None:
+    def _download(self, module: str, pack: str, archive: str) -> None:
         try:
             data = self._fetch(pack).to_bytes()
         except Exception as error:  # no command may take this for a failure of its own
-            raise CallerError(ImportError(str(error).removeprefix("Error: "))) from None
+            raise CallerError(ImportError(f"{module}: {str(error).removeprefix('Error: ')}")) from None
         with open(archive, "wb") as file:
             file.write(data)
         if pack.startswith(LIBRARY):

@@ -154,8 +154,8 @@ class ReadWriteFs(FileSystem):
 
     def read_at(self, ino: int, offset: int, size: int, stop: bytes = b"") -> bytes:
         with self._descriptor(ino, 0) as fd:
+            size = min(size, _LINE if stop else max(os.lseek(fd, 0, os.SEEK_END) - offset, 0))
             os.lseek(fd, offset, os.SEEK_SET)
-            size = min(size, _LINE if stop else max(os.fstat(fd).st_size - offset, 0))
             data = os.read(fd, size)
         return data[: data.find(stop) + 1 or size] if stop else data
 

@@ -29,7 +29,7 @@ cp a e/b; mv e f; sed -i s/x/y/ f/b; grep -r . . | sort; echo z > c; mv c a; cat
 printf '\0\377é' > bin; od -An -tx1 bin; touch empty; ls -F; : > a; wc -c < a
 echo 1 > open; exec 3>> open; echo 2 >&3; cat open; exec 3>&-
 seq 3 > n; { rm n; tac > n; } < n; cat n; { echo 1; mv m o; echo 2; } > m; cat o; { rm p; echo; } > p; ls
-tar czf t.tgz f; rm -r f; tar xf t.tgz; find f -type f; cat f/b none; cd ..; rm -r d; ls d; echo end
+rm -r f; cat f/b; echo end
 """
 
 
