@@ -4,7 +4,6 @@ import gc
 import json
 import sys
 from collections.abc import Callable
-from importlib import invalidate_caches
 from importlib.machinery import ModuleSpec, PathFinder
 from typing import Any
 from zipimport import zipimporter
@@ -44,9 +43,10 @@ class PackFinder:
         if pack.startswith(LIBRARY):
             from zipfile import ZipFile
 
+            site = next(folder for folder in sys.path if folder.endswith("site-packages"))
             with ZipFile(archive) as library:
-                library.extractall(next(folder for folder in sys.path if folder.endswith("site-packages")))
-            invalidate_caches()
+                library.extractall(site)
+            sys.path_importer_cache.pop(site, None)  # importlib.invalidate_caches would import much more
         self._fetched.add(pack)
 
 
