@@ -61,7 +61,7 @@ HOST_ONLY: tuple[str, ...] = (
     "pybash/browser/notebook",
     "pybash/__main__",
 )
-HOST_ONLY += ("pybash/net/sockets", "pybash/net/ssh", "pybash/commands/network/copying")
+HOST_ONLY += ("pybash/net/sockets", "pybash/net/link", "pybash/commands/network/copying")
 
 
 def module_name(path: str) -> str:

@@ -50,8 +50,9 @@ class Host:
 
         if not can_run_sync():
             raise OSError(0, "this browser cannot wait inside exec(); use exec_async()")
-        result: T = run_sync(call())
-        return result
+        task = asyncio.ensure_future(call())
+        run_sync(asyncio.wait([task]))  # Pyodide would print an error that passed through it
+        return task.result()
 
     async def block(self, function: Callable[[], T], portal: "Portal | None" = None) -> T:
         """Call a function that blocks, while the other processes go on."""

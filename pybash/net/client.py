@@ -112,7 +112,8 @@ class Transfer:
             headers = without(headers, "authorization", "cookie", "proxy-authorization")
         elif source.login is not None and request.header("authorization") is None:
             headers = [basic_authorization(source.login), *headers]
-        if (status == 303 and request.method != "HEAD") or (status < 303 and request.method == "POST"):
+        posted = request.method == "POST" or (keep_method and isinstance(request.body, bytes))
+        if (status == 303 and request.method != "HEAD") or (status < 303 and posted):
             headers = without(headers, "content-type", "content-length", "content-encoding", "transfer-encoding")
             request = request._replace(method=request.method if keep_method else "GET", body=None)
         return request._replace(url=str(target), headers=headers)

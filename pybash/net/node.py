@@ -54,7 +54,7 @@ class NodeExchange(JsExchange):
                     raise
                 failure = error
                 continue
-            self._blocks = message.iterator()
+            self._blocks = message.setEncoding("latin1").iterator()  # Pyodide cannot take a Buffer
             texts = [decode(text.encode("latin-1")) for text in message.rawHeaders]
             headers = list(zip(texts[::2], texts[1::2], strict=True))
             return Response(message.statusCode, headers, None, message.statusMessage, message.httpVersion, "", address)
@@ -70,7 +70,7 @@ class NodeExchange(JsExchange):
             path=url.target,
             headers=[byte_string(text) for field in [("Host", url.authority), *request.headers] for text in field],
             agent=False,
-            ca=self.network.ca_file and _module("fs").readFileSync(self.network.ca_file),
+            ca=self.network.ca_file and _module("fs").readFileSync(self.network.ca_file, "utf8"),
             signal=self.signal(),
         )
         outgoing = _module(url.scheme).request(options)
@@ -81,4 +81,4 @@ class NodeExchange(JsExchange):
 
     async def read(self) -> bytes:
         part = await self.step(self._blocks.next, self._idle_timeout, "partial")
-        return b"" if part.done else bytes(part.value.to_bytes())
+        return b"" if part.done else bytes(part.value, "latin-1")

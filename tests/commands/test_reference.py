@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from pybash.commands.catalog import MODULES, declaration
+from pybash.commands.catalog import MODULES, OPTIONAL_MODULES, declaration
 from pybash.commands.declaration import DECLARED
 from pybash.commands.reference import reference
 
@@ -14,5 +14,7 @@ def test_reference_is_current():
 
 
 def test_catalog_agrees_with_the_declarations():
-    assert {name: declaration(name).body.__module__ for name in MODULES} == MODULES
-    assert {name for name, each in DECLARED.items() if each.body.__module__.startswith("pybash.")} == set(MODULES)
+    assert {name: declaration(name).body.__module__ for name in MODULES | OPTIONAL_MODULES} == MODULES
+    assert {name for name, each in DECLARED.items() if each.body.__module__.startswith("pybash.")} == set(
+        MODULES | OPTIONAL_MODULES
+    )

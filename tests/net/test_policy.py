@@ -4,11 +4,12 @@ import copy
 import json
 import pickle
 import random
+import sys
 from urllib.parse import unquote
 
 import pytest
 
-from pybash import Bash, Cancel, Hooks, Limits, Network, Policy, Response
+from pybash import Bash, Cancel, Hooks, Limits, Network, Policy, Response, Ssh
 from pybash.net import NetworkError, Url
 
 
@@ -162,7 +163,13 @@ def test_hooks_rewrite_and_cancel_but_the_policy_has_the_last_word():
     assert len(sent.requests) == 2
 
 
-def test_the_command_policy_sees_curls_options():
+def test_ssh_names_the_extra_that_it_needs(monkeypatch):
+    monkeypatch.setitem(sys.modules, "asyncssh", None)
+    with pytest.raises(ImportError, match="the extra `ssh`"):
+        Ssh([], user="ann", known_hosts="")
+
+
+def test_the_command_policy_covers_the_networks_commands():
     bash = Bash(network=Network(["a.test"], transport=plain_transport), policy=Policy(deny=["wget"]))
     assert bash.exec("wget https://a.test; echo $?; curl https://a.test").stdout == "126\nNone"
 

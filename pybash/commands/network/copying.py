@@ -10,7 +10,7 @@ from asyncssh import SFTPAttrs, SFTPClient, SFTPError
 from pybash.commands import CommandError, Context
 from pybash.commands.shared.paths import base_name
 from pybash.commands.shared.walk import walk
-from pybash.net.ssh import Link
+from pybash.net.link import Link
 from pybash.pattern.glob import compile_glob, has_wildcard
 from pybash.text import decode, encode
 

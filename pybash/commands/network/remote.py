@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from pybash.commands import Arguments, CommandError, Context, flag, option, refused
 from pybash.commands.network.bodies import seconds
 from pybash.net import NetworkError
+from pybash.net.ssh import PORT
 
 if TYPE_CHECKING:
-    from pybash.net.ssh import Link
+    from pybash.net.link import Link
 
 BROKEN = 255  # the status when the connection fails
 _MOOT = ("batchmode", "loglevel", "serveralivecountmax", "serveraliveinterval", "compression")
@@ -63,7 +64,7 @@ def destination(text: str, needs_colon: bool = False) -> Destination | None:
 async def connected(
     ctx: Context, options: RemoteOptions, where: Destination, port: int | None
 ) -> AsyncIterator["Link"]:
-    from pybash.net.ssh import PORT, Link
+    from pybash.net.link import Link
 
     ssh = ctx.process.kernel.ssh
     assert ssh is not None

@@ -13,7 +13,7 @@ from pybash.net import NetworkError
 from pybash.text import encode
 
 if TYPE_CHECKING:
-    from pybash.net.ssh import Link
+    from pybash.net.link import Link
 
 
 class Options(RemoteOptions):

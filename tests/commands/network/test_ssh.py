@@ -8,10 +8,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from pybash import Bash
+from pybash import Bash, Ssh
 
 asyncssh = pytest.importorskip("asyncssh")
-from pybash import Ssh  # noqa: E402
 
 pytestmark = pytest.mark.host_only
 HOST_KEY, USER_KEY = (asyncssh.generate_private_key("ssh-ed25519") for _ in range(2))
