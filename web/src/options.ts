@@ -95,7 +95,7 @@ function refuseOthers(others: object): void {
 export function settings(runtime: Runtime, options: BashOptions) {
   const { files = {}, env, cwd, session, customCommands = [], commands, policy, hooks, transforms, ...rest } = options;
   const { executionLimits, maxCallDepth, maxCommandCount, maxLoopIterations, ...remaining } = rest;
-  const { persist, onProgress, defenseInDepth, network, ...others } = remaining;
+  const { persist, onProgress, defenseInDepth, network, git, ...others } = remaining;
   refuseOthers(others);
   if (commands && policy) throw new TypeError("give either `commands` or `policy`");
   const { maxRedirects, maxResponseSize } = network ?? {};
@@ -105,7 +105,7 @@ export function settings(runtime: Runtime, options: BashOptions) {
     env: checkedEnv(env),
     cwd,
     session,
-    git: options.git,
+    git,
     limits: limitSettings({ maxCallDepth, maxCommandCount, maxLoopIterations, maxRedirects, maxResponseSize, ...executionLimits }),
     network: network ? networkSettings(network, refuseOthers) : undefined,
     commands: customCommands.length ? customCommands.map((command) => commandSettings(runtime, command)) : undefined,
