@@ -14,7 +14,6 @@ def test_reference_is_current():
 
 
 def test_catalog_agrees_with_the_declarations():
-    assert {name: declaration(name).body.__module__ for name in MODULES | OPTIONAL_MODULES} == MODULES
-    assert {name for name, each in DECLARED.items() if each.body.__module__.startswith("pybash.")} == set(
-        MODULES | OPTIONAL_MODULES
-    )
+    modules = MODULES | OPTIONAL_MODULES
+    assert {name: declaration(name).body.__module__ for name in modules} == modules
+    assert {name for name, each in DECLARED.items() if each.body.__module__.startswith("pybash.")} == set(modules)
