@@ -5,11 +5,12 @@ from collections.abc import Awaitable, Callable
 from typing import Any, TypeVar
 
 from pybash.builtins import BUILTINS
+from pybash.lazy import regex
 from pybash.runtime.control import BuiltinError
 from pybash.runtime.shell import Builtin, Shell
 
 BuiltinType = TypeVar("BuiltinType", bound=Builtin)
-_INTEGER = re.compile(r"\s*[-+]?0*[0-9]{1,19}[ \t]*", re.ASCII)
+_INTEGER = regex(r"\s*[-+]?0*[0-9]{1,19}[ \t]*", re.ASCII)
 
 
 def builtin(*synopses: str, takes_help: bool = True) -> Callable[[BuiltinType], BuiltinType]:

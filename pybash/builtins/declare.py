@@ -4,6 +4,7 @@ import re
 from collections.abc import Awaitable
 
 from pybash.builtins.declaration import builtin, complain, parse_flags, parse_options
+from pybash.lazy import regex
 from pybash.runtime.arrays import Associative, Indexed
 from pybash.runtime.assignment import Declared, assign, assign_array, writable_array
 from pybash.runtime.control import BuiltinError, Failure, HardFailure
@@ -15,7 +16,7 @@ from pybash.runtime.variables import TEMPORARY, Dynamic, Variable
 from pybash.syntax.quoting import quote, trace_quote
 from pybash.syntax.scanner import NAME, is_name
 
-_OPERAND = re.compile(rf"({NAME})(?:\[((?:[^][]|\[[^]]*\])+?|.+?)\])?(?:(\+?)=(.*))?", re.DOTALL)
+_OPERAND = regex(rf"({NAME})(?:\[((?:[^][]|\[[^]]*\])+?|.+?)\])?(?:(\+?)=(.*))?", re.DOTALL)
 _ATTRIBUTES = "aAilnrtux"
 
 

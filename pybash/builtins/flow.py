@@ -4,6 +4,7 @@ from pybash.builtins.declaration import builtin, complain, integer, parse_flags,
 from pybash.kernel.loader import candidates
 from pybash.runtime.control import BuiltinError, Exit, HardFailure, LoopControl, Return
 from pybash.runtime.execution import environment, find_command, run, run_program
+from pybash.runtime.fields import join
 from pybash.runtime.shell import Shell
 from pybash.runtime.specials import call_stack
 from pybash.runtime.traps import evaluate, run_trap, use_traps
@@ -84,7 +85,7 @@ def logout(sh: Shell, argv: list[str]) -> int:
 @builtin("eval [arg ...]")
 async def eval_(sh: Shell, argv: list[str]) -> int:
     """Join the arguments with spaces, and run them as commands."""
-    if not await evaluate(sh, " ".join(parse_flags(argv, "")[1]), sh.site.line, "eval"):
+    if not await evaluate(sh, join(sh, parse_flags(argv, "")[1], " "), sh.site.line, "eval"):
         raise BuiltinError("", 2)
     return +sh.status
 

@@ -7,9 +7,11 @@ from time import monotonic, time_ns
 from typing import TYPE_CHECKING, Any
 
 from pybash.builtins.declaration import builtin, parse_flags, usage_error
+from pybash.lazy import regex
 from pybash.runtime.arithmetic import decimal
 from pybash.runtime.assignment import assign_reference
 from pybash.runtime.control import BuiltinError
+from pybash.runtime.fields import join
 from pybash.runtime.lookup import split_reference
 from pybash.runtime.printf import FROM_ARGUMENT, Directive, parse_format
 from pybash.runtime.shell import Shell
@@ -20,9 +22,9 @@ from pybash.text import decode, encode
 if TYPE_CHECKING:
     from decimal import Decimal
 
-_ECHO_OPTION = re.compile(r"-[neE]+")
-_INTEGER = re.compile(r"\s*([-+]?)(?:0[xX]([0-9a-fA-F]+)|(0[0-7]*)|([0-9]+))", re.ASCII)
-_REAL = re.compile(
+_ECHO_OPTION = regex(r"-[neE]+")
+_INTEGER = regex(r"\s*([-+]?)(?:0[xX]([0-9a-fA-F]+)|(0[0-7]*)|([0-9]+))", re.ASCII)
+_REAL = regex(
     r"\s*([-+]?(?:0x(?=\.?[0-9a-f])[0-9a-f]*\.?[0-9a-f]*(?:p[-+]?[0-9]{1,3})?"
     r"|(?=\.?[0-9])[0-9]*\.?[0-9]*(?:e[-+]?[0-9]{1,4})?|inf(?:inity)?|nan))",
     re.ASCII | re.IGNORECASE,
@@ -43,7 +45,7 @@ def echo(sh: Shell, argv: list[str]) -> int:
         if stopped:
             words, end = words[: place + 1], ""
             break
-    sh.write(" ".join(words) + end)
+    sh.write((" ".join(words) if len(words) < 4 else join(sh, words, " ")) + end)
     return 0
 
 
@@ -82,7 +84,7 @@ def _python_layout(layout: str) -> tuple[str, int, list[int]] | None:
 def _format_simply(layout: str, arguments: list[Any]) -> str | None:
     """The usual case in one step: plain %s and %d, each with its argument."""
     text, count, numbers = _python_layout(layout) or ("", -1, [])
-    if len(arguments) != count or not "".join(arguments).isascii():
+    if len(arguments) != count or count > 16 or not "".join(arguments).isascii():
         return None
     for place in numbers:
         arguments[place] = decimal(arguments[place])
@@ -104,8 +106,7 @@ class _Formatter:
 
     def format(self, layout: str) -> str:
         pieces, output = parse_format(layout), []
-        if len(self.remaining) * len(layout) > 1 << 16:
-            self.sh.budget.reserve(len(self.remaining) * len(layout))
+        self.sh.budget.reserve(len(self.remaining) * len(layout) + sum(map(len, self.remaining)))
         while True:
             before = len(self.remaining)
             for piece in pieces:

@@ -1,14 +1,13 @@
 """Compiling the inside of `[[ ]]`."""
 
-import re
-
 from pybash.compiler.words import WordEmitter
+from pybash.lazy import regex
 from pybash.syntax.braces import may_have_braces
 from pybash.syntax.conditions import NUMERIC
 from pybash.syntax.nodes import BinaryTest, CompoundTest, Quoted, Test, UnaryTest, Word
 from pybash.syntax.scanner import NAME
 
-_ELEMENT = re.compile(rf'("?)({NAME}\[.+\])\1')
+_ELEMENT = regex(rf'("?)({NAME}\[.+\])\1')
 
 
 def unexpanded_element(word: Word) -> Word:

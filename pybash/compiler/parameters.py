@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from pybash.compiler.arithmetic import ArithmeticEmitter
 from pybash.compiler.unit import Unit
+from pybash.lazy import regex
 from pybash.runtime.fields import QUOTED, QUOTED_LIST, UNQUOTED, UNQUOTED_LIST
 from pybash.runtime.lookup import resolve
 from pybash.runtime.shell import Shell
@@ -13,7 +14,7 @@ from pybash.syntax.nodes import Parameter, Parts
 from pybash.syntax.scanner import NAME
 
 SEGMENTS = 6  # a kind of piece whose code gives a list of segments, because their kinds are known only at run time
-_TARGET = re.compile(rf"({NAME})(?:\[(.+)\])?|([0-9]+|[@*#?$!-])", re.DOTALL)
+_TARGET = regex(rf"({NAME})(?:\[(.+)\])?|([0-9]+|[@*#?$!-])", re.DOTALL)
 _SPECIAL = {"#": "str(len(sh.args))", "?": "str(+sh.status)", "$": "str(sh.pid)"}
 
 

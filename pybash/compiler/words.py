@@ -9,6 +9,7 @@ from typing import NamedTuple
 from pybash.compiler.parameters import SEGMENTS, ParameterEmitter, Piece
 from pybash.compiler.unit import CHUNK, HELPERS, Unit
 from pybash.fs.nodes import READ, WRITE
+from pybash.lazy import regex
 from pybash.pattern.glob import has_wildcard
 from pybash.runtime.fields import LITERAL, QUOTED, QUOTED_LIST, UNQUOTED, WEAKLY_QUOTED, check_words
 from pybash.runtime.redirection import Redirection
@@ -20,9 +21,9 @@ from pybash.syntax.nodes import Assignment, Literal, Part, Parts, Quoted, Word
 from pybash.syntax.parser import parse_parts
 from pybash.syntax.scanner import NAME
 
-_ACTIVE = re.compile(r"[*?\[({~]")  # literal text without these is an argument as it stands
-_NOT_PLAIN = re.compile(r"""[*?\[(~\\$`'"<>]""")
-_LOOKS_LIKE_ASSIGNMENT = re.compile(rf"{NAME}(?:\[[^]]*\])?\+?=")
+_ACTIVE = regex(r"[*?\[({~]")  # literal text without these is an argument as it stands
+_NOT_PLAIN = regex(r"""[*?\[(~\\$`'"<>]""")
+_LOOKS_LIKE_ASSIGNMENT = regex(rf"{NAME}(?:\[[^]]*\])?\+?=")
 
 
 class Tilde(NamedTuple):

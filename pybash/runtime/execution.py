@@ -272,6 +272,8 @@ async def run_program(
     if path is None:
         return await _not_found(sh, argv)
     process = sh.process
+    if len(argv) > 4:  # they may all be one string, which the program will copy each time
+        sh.budget.reserve(sum(map(len, argv)))
     try:
         name, arguments = await load(process, path, argv)
     except OSError as error:

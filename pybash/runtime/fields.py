@@ -6,6 +6,7 @@ from typing import Any
 
 from pybash.fs.layout import HOME
 from pybash.kernel.budget import OBJECT_SIZE
+from pybash.lazy import regex
 from pybash.limits import LimitExceeded
 from pybash.pattern.glob import escape_glob
 from pybash.runtime.pathnames import expand_pathname
@@ -21,7 +22,7 @@ QUOTED_LIST = 4
 UNQUOTED_LIST = 5
 Segment = tuple[int, Any]
 
-_WILDCARD = re.compile(r"[*?\[(]")
+_WILDCARD = regex(r"[*?\[(]")
 _HOMES = {"user": HOME, "root": "/root", "nobody": "/nonexistent"}
 
 

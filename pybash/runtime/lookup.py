@@ -2,6 +2,7 @@
 
 import re
 
+from pybash.lazy import regex
 from pybash.runtime.arrays import Array, Associative, Indexed
 from pybash.runtime.options import LETTERS
 from pybash.runtime.shell import Shell, Subscript
@@ -9,7 +10,7 @@ from pybash.runtime.variables import Variable
 from pybash.syntax.scanner import NAME
 
 MAX_REFERENCES = 8
-_REFERENCE = re.compile(rf"({NAME})(?:\[(.+)\])?", re.DOTALL)
+_REFERENCE = regex(rf"({NAME})(?:\[(.+)\])?", re.DOTALL)
 
 
 def split_reference(text: str) -> tuple[str, str | None] | None:

@@ -2,14 +2,15 @@
 
 import re
 
+from pybash.lazy import regex
 from pybash.limits import LimitExceeded
 from pybash.pattern.glob import compile_glob, has_wildcard
 from pybash.runtime.operators import characters
 from pybash.runtime.shell import Shell
 from pybash.text import encode
 
-_ESCAPED = re.compile(r"\\(.)", re.DOTALL)
-_EXPLICIT_DOT = re.compile(r"(?:(?:[?*+@]\((?:[^()]*\|)?)*|[?*]\([^()]*\))\\?\.")
+_ESCAPED = regex(r"\\(.)", re.DOTALL)
+_EXPLICIT_DOT = regex(r"(?:(?:[?*+@]\((?:[^()]*\|)?)*|[?*]\([^()]*\))\\?\.")
 
 
 async def expand_pathname(sh: Shell, pattern: str, text: str) -> list[str]:

@@ -5,11 +5,13 @@ import re
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
+from pybash.lazy import regex
+
 if TYPE_CHECKING:
     from decimal import Decimal
 
 FROM_ARGUMENT = -2  # a width or precision written as *
-_DIRECTIVE = re.compile(r"%([-+ #0']*)(\*|[0-9]*)(?:\.(\*|[0-9]*))?[hjlLtz]*(?:\(([^)]*)\)(?=T))?(.?)", re.DOTALL)
+_DIRECTIVE = regex(r"%([-+ #0']*)(\*|[0-9]*)(?:\.(\*|[0-9]*))?[hjlLtz]*(?:\(([^)]*)\)(?=T))?(.?)", re.DOTALL)
 
 
 class Directive(NamedTuple):

@@ -6,16 +6,17 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
+from pybash.lazy import regex
 from pybash.limits import LimitExceeded
 from pybash.syntax.parser import Parser
 from pybash.syntax.scanner import STRIDE, ParseError, is_name
 
 HOLE = "\0"  # stands for an expansion whose value is a number; no script can contain it
-_TOKEN = re.compile(
+_TOKEN = regex(
     r"\s*+([0-9][\w@#]*|[A-Za-z_]\w*|(?:\+\+|--)(?=\s*[A-Za-z_])|<<=|>>=|\*\*|<<|>>|&&|\|\||[-+*/%&|^<>=!]=|.|)",
     re.ASCII | re.DOTALL,
 )
-_POSTFIX = re.compile(r"\s*+(\+\+|--)")
+_POSTFIX = regex(r"\s*+(\+\+|--)")
 _LEVELS = [
     ",",
     "= *= /= %= += -= <<= >>= &= ^= |=",

@@ -3,11 +3,10 @@
 import re
 from collections.abc import Callable
 
+from pybash.lazy import regex
 from pybash.syntax.parser import Parser
 
-_SEQUENCE = re.compile(
-    r"(?:([-+]?[0-9]{1,18})\.\.([-+]?[0-9]{1,18})|([A-Za-z])\.\.([A-Za-z]))(?:\.\.([-+]?[0-9]{1,18}))?"
-)
+_SEQUENCE = regex(r"(?:([-+]?[0-9]{1,18})\.\.([-+]?[0-9]{1,18})|([A-Za-z])\.\.([A-Za-z]))(?:\.\.([-+]?[0-9]{1,18}))?")
 Check = Callable[[int, int], None]
 
 

@@ -3,6 +3,7 @@
 import re
 from collections import deque
 
+from pybash.lazy import regex
 from pybash.syntax import nodes
 from pybash.syntax.nodes import Body, Command, HereDocument, Redirect
 from pybash.syntax.parser import KEYWORDS, Parser
@@ -10,7 +11,7 @@ from pybash.syntax.printer import show_command
 from pybash.syntax.scanner import Layout
 
 INDENT = "  "
-_BLANK_LINE = re.compile(r"\n[ \t]*\n[ \t]*\Z")
+_BLANK_LINE = regex(r"\n[ \t]*\n[ \t]*\Z")
 
 
 def format(script: str) -> str:

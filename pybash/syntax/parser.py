@@ -1,8 +1,8 @@
 """Parsing lists, pipelines and compound commands."""
 
-import re
 from collections.abc import Callable
 
+from pybash.lazy import regex
 from pybash.syntax import nodes
 from pybash.syntax.conditions import parse_condition
 from pybash.syntax.nodes import Body, Command, DoubleQuoted, Literal, Parameter, Parts, Redirect, Word
@@ -13,7 +13,7 @@ _CLOSERS = frozenset(["", ")", "}", ";;", ";&", ";;&", "then", "elif", "else", "
 _MISPLACED = _CLOSERS | {"in", "]]", "!"}
 _ERRORS_TO_OUTPUT = Redirect(2, ">&", Word("1", (Literal("1"),)))
 _ALL_ARGUMENTS = Word('"$@"', (DoubleQuoted((Parameter("$@", "@"),)),))
-_NAMED_COPROCESS = re.compile(r"\w+[ \t]+(?=\(|(?:\{|\[\[|if|while|until|for|case|select)\s)")
+_NAMED_COPROCESS = regex(r"\w+[ \t]+(?=\(|(?:\{|\[\[|if|while|until|for|case|select)\s)")
 
 
 class Parser(SimpleParser):

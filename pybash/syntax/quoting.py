@@ -2,12 +2,13 @@
 
 import re
 
+from pybash.lazy import regex
 from pybash.text import encode
 
 _CONTROLS = {"\a": "\\a", "\b": "\\b", "\t": "\\t", "\n": "\\n", "\v": "\\v", "\f": "\\f", "\r": "\\r"}
 _BASH_CONTROLS = _CONTROLS | {"\x1b": "\\E", "\\": "\\\\", "'": "\\'"}
-_META = re.compile(r"""[ \t\n'"\\|&;()<>!{}*\[?\]^$`]|^[#~]|(?<=[=:])~""")
-_NAME_META = re.compile(r"""[ '"\\|&;()<>!*\[?^$`=:]|^[#~]|^[{}]$""")
+_META = regex(r"""[ \t\n'"\\|&;()<>!{}*\[?\]^$`]|^[#~]|(?<=[=:])~""")
+_NAME_META = regex(r"""[ '"\\|&;()<>!*\[?^$`=:]|^[#~]|^[{}]$""")
 _SPACES = dict.fromkeys([0xA0, 0x1680, *range(0x2000, 0x200B), 0x202F, 0x205F, 0x3000], " ")
 
 

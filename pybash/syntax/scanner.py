@@ -4,16 +4,17 @@ import re
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
+from pybash.lazy import regex
 from pybash.limits import LimitExceeded
 
 NAME = r"[A-Za-z_][A-Za-z0-9_]*"
 WORD_END = r"(?![^ \t\n;&|()<>])"
 STRIDE = 4096
-_TOKEN = re.compile(
+_TOKEN = regex(
     r"(?:[ \t]++|\\\n)*+(#[^\n]*+)?"
     r"([^ \t\n;&|()<>]++|;;&|<<[<-]|&>>|&&|\|[|&]|;[;&]|<[<>&]|>[>|&]|&>|[;&|()<>\n]|)"
 )
-_BROKEN = re.compile(
+_BROKEN = regex(
     r"""([^ \t\n;&|()<>\\$`'"]{1,99}+|[;&|<>]{1,2}(?=\\\n[;&|<>]))\\\n"""
 )  # a token, continued on the next line
 

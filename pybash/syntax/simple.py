@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from pybash.lazy import regex
 from pybash.syntax.nodes import (
     Assignment,
     DoubleQuoted,
@@ -21,17 +22,17 @@ from pybash.syntax.scanner import NAME, WORD_END, ParseError
 from pybash.syntax.words import WordParser
 
 DECLARATIONS = frozenset(["alias", "declare", "export", "local", "readonly", "typeset"])
-_ASSIGNMENT = re.compile(rf"{NAME}(?=\[|\+?=)")
-_REDIRECT = re.compile(rf"(?:([0-9]{{1,9}})|\{{({NAME}(?:\[[^]\s]+\])?)\}})?(<<[<-]?|<[&>]|>[>|&]|[<>](?!\())|(&>>?)")
-_BARE_WORD = re.compile(rf"""[^ \t\n;&|()<>\\$`'"]++{WORD_END}""")
+_ASSIGNMENT = regex(rf"{NAME}(?=\[|\+?=)")
+_REDIRECT = regex(rf"(?:([0-9]{{1,9}})|\{{({NAME}(?:\[[^]\s]+\])?)\}})?(<<[<-]?|<[&>]|>[>|&]|[<>](?!\())|(&>>?)")
+_BARE_WORD = regex(rf"""[^ \t\n;&|()<>\\$`'"]++{WORD_END}""")
 _TAKE_ASSIGNMENTS = DECLARATIONS | {"eval", "let"}
 # Most words are plain text, or one quoted string with at most a variable in it, and take only one match.
 _ENDS = r"(?![^ \t\n;&|)])"
-_COMMAND_NAME = re.compile(rf"""[ \t]*+(([^ \t\n;&|()<>\\$`'"#=[]++)){_ENDS}""")
-_ORDINARY = re.compile(
+_COMMAND_NAME = regex(rf"""[ \t]*+(([^ \t\n;&|()<>\\$`'"#=[]++)){_ENDS}""")
+_ORDINARY = regex(
     rf"""[ \t]*+((?!#)([^ \t\n;&|()<>\\$`'"]++)|'([^']*+)'|"([^"\\$`]++)"|"\$({NAME}|[1-9])"|\$({NAME})){_ENDS}"""
 )
-_QUOTING = re.compile(r"""\\(.)|\$?'([^']*)'|\$?"((?:[^"\\]|\\.)*)\"""", re.DOTALL)
+_QUOTING = regex(r"""\\(.)|\$?'([^']*)'|\$?"((?:[^"\\]|\\.)*)\"""", re.DOTALL)
 
 
 def _ordinary_word(found: re.Match[str]) -> Word:

@@ -4,6 +4,7 @@ import re
 from abc import ABC, abstractmethod
 from functools import cache
 
+from pybash.lazy import regex
 from pybash.syntax.escapes import unescape
 from pybash.syntax.nodes import (
     ArithmeticExpansion,
@@ -23,12 +24,12 @@ from pybash.syntax.nodes import (
 from pybash.syntax.scanner import NAME, Scanner
 
 METACHARACTERS = " \t\n;&|()<>"
-_PLAIN_WORD = re.compile(r"""[^ \t\n;&|()<>\\$`'"]++(?![(<>\\$`'"])""")
-_SHORT_PARAMETER = re.compile(rf"\$({NAME}|[0-9@*#?$!-])")
-_PARAMETER = re.compile(rf"\$\{{(#(?=\w|[@*#?$!-]\}})|!(?=[\w@*#?])|)({NAME}|[0-9]+|[@*#?$!-])", re.ASCII)
-_OPERATOR = re.compile(r":?[-=?+]|##?|%%?|/[/#%]?|\^\^?|,,?|~~?|@[A-Za-z](?=\})|[@*](?=\})|:(?!\})|(?=\})")
-_ANSI_QUOTED = re.compile(r"\$'((?:[^'\\]|\\.)*+)'", re.DOTALL)
-_BACKQUOTED = re.compile(r"`((?:[^`\\]|\\.)*+)`", re.DOTALL)
+_PLAIN_WORD = regex(r"""[^ \t\n;&|()<>\\$`'"]++(?![(<>\\$`'"])""")
+_SHORT_PARAMETER = regex(rf"\$({NAME}|[0-9@*#?$!-])")
+_PARAMETER = regex(rf"\$\{{(#(?=\w|[@*#?$!-]\}})|!(?=[\w@*#?])|)({NAME}|[0-9]+|[@*#?$!-])", re.ASCII)
+_OPERATOR = regex(r":?[-=?+]|##?|%%?|/[/#%]?|\^\^?|,,?|~~?|@[A-Za-z](?=\})|[@*](?=\})|:(?!\})|(?=\})")
+_ANSI_QUOTED = regex(r"\$'((?:[^'\\]|\\.)*+)'", re.DOTALL)
+_BACKQUOTED = regex(r"`((?:[^`\\]|\\.)*+)`", re.DOTALL)
 
 
 @cache

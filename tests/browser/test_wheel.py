@@ -19,3 +19,25 @@ async def install_and_run(selenium, url):
 
 def test_a_page_with_its_own_pyodide_installs_the_wheel(selenium):
     install_and_run(selenium, f"{selenium.base_url}/pybash_sandbox-{__version__}-py3-none-any.whl")
+
+
+@run_in_pyodide(packages=["pybash-sandbox"])
+def test_memory_stays_flat_in_the_browser(selenium):
+    import gc
+
+    import pyodide_js
+
+    from pybash import Bash
+
+    shared = Bash()
+
+    def memory_after(calls):
+        for n in range(calls):
+            for bash in (shared, Bash()) if n % 10 == 0 else (shared,):
+                assert bash.exec(f"v=$(echo {n}); echo $v > f; rm f; echo $v").stdout == f"{n}\n"
+        gc.collect()
+        return pyodide_js._module.HEAPU8.length, len(gc.get_objects())
+
+    heap, objects = memory_after(1000)
+    later_heap, later_objects = memory_after(10_000)
+    assert (later_heap, later_objects - objects < 500) == (heap, True)

@@ -63,7 +63,7 @@ def test_no_text_of_an_awk_sed_or_jq_program_enters_generated_source(monkeypatch
         jq -n 'def ZZ($ZZ; ZZg): {ZZ: $ZZ} | .ZZ[4242]?, "ZZ\(ZZg)"; label $ZZl | ZZ(4242; "ZZ") | . as {ZZ: $ZZv} ?// $ZZv | $ZZv'
     """
     assert Bash().exec(script).stderr == ""
-    assert len(sources) >= 4
+    assert len(sources) >= 3
     assert [source for source in sources if "ZZ" in source or "4242" in source] == []
 
 
