@@ -22,7 +22,7 @@ class Portal:
         self.requests: deque[tuple[Callable[[], Awaitable[Any]], Future[Any]]] = deque()
         self.closed = False
 
-    def _submit(self, start: Callable[[], Awaitable[T]]) -> Future[T]:
+    def submit(self, start: Callable[[], Awaitable[T]]) -> Future[T]:
         future: Future[T] = Future()
         self.requests.append((start, future))
         if self.closed:
@@ -32,12 +32,12 @@ class Portal:
 
     def call(self, start: Callable[[], Awaitable[T]]) -> T:
         """From a sync function."""
-        return self._submit(start).result() if HAS_THREADS else self.kernel.run_within(_awaited(start))
+        return self.submit(start).result() if HAS_THREADS else self.kernel.run_within(_awaited(start))
 
     async def call_async(self, start: Callable[[], Awaitable[T]]) -> T:
         if not HAS_THREADS and self.kernel.host.loop is None:  # the process is not waiting, but further up the stack
             return self.call(start)
-        return await asyncio.wrap_future(self._submit(start))
+        return await asyncio.wrap_future(self.submit(start))
 
     async def serve(self) -> None:
         start, future = self.requests[0]

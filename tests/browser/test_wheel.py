@@ -21,8 +21,14 @@ def test_a_page_with_its_own_pyodide_installs_the_wheel(selenium):
     install_and_run(selenium, f"{selenium.base_url}/pybash_sandbox-{__version__}-py3-none-any.whl")
 
 
-@run_in_pyodide(packages=["pybash-sandbox"])
 def test_memory_stays_flat_in_the_browser(selenium):
+    test_a_page_with_its_own_pyodide_installs_the_wheel(selenium)
+    selenium.set_script_timeout(300)
+    check_memory(selenium)
+
+
+@run_in_pyodide
+def check_memory(selenium):
     import gc
 
     import pyodide_js

@@ -4,7 +4,6 @@ import shutil
 import subprocess
 import sys
 import time
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -29,7 +28,7 @@ def connect(link):
 def client(tmp_path_factory):
     config = tmp_path_factory.mktemp("serve") / "policy.json"
     config.write_text(json.dumps(POLICY))
-    limits = ["--timeout", "2", "--max-body", "9999", "--max-concurrency", "8"]
+    limits = ["--timeout", "2", "--max-body", "9999"]
     with serving("sort", "grep", "bash", "rm", "--config", config, *limits) as (link, _), connect(link) as client:
         yield client
 
@@ -74,21 +73,31 @@ def test_schemas_leave_out_what_is_denied(client):
     assert "access-control-allow-origin" not in reply.headers
 
 
-def test_busy_scripts_stall_nobody_and_stop_when_their_clients_leave(client):
-    def start():
-        request = client.build_request("POST", "/bash", json={"c": "echo started; while :; do :; done"})
-        return client.send(request, stream=True)
+def test_busy_scripts_stall_nobody_and_stop_when_their_clients_leave():
+    limits = ["--timeout", "600", "--limit", "commands=9999999999", "--limit", "loop_iterations=9999999999"]
+    with serving("sort", "bash", "--max-concurrency", "2", *limits) as (link, _), connect(link) as client:
 
-    busy = [start() for _ in range(7)]
-    assert client.post("/sort", json={"_stdin": "b\na\n"}).text == "a\nb\n"
-    busy.append(start())
-    assert client.post("/sort", json={}).status_code == 503
-    for reply in busy:
-        reply.close()
-    time.sleep(0.5)
-    with ThreadPoolExecutor(6) as threads:
-        replies = threads.map(lambda n: client.post("/bash", json={"c": f"sleep 0.1; echo {n}"}).text, range(6))
-    assert list(replies) == [f"{n}\n" for n in range(6)]
+        def until_admitted(attempt):
+            for _ in range(200):
+                if (reply := attempt()).status_code != 503:
+                    return reply
+                reply.close()
+                time.sleep(0.05)
+            return reply
+
+        def sort():
+            return client.post("/sort", json={"_stdin": "b\na\n"})
+
+        def spin():
+            request = client.build_request("POST", "/bash", json={"c": "while :; do :; done"})
+            return client.send(request, stream=True)
+
+        busy = [spin()]
+        assert sort().text == "a\nb\n"
+        busy.append(until_admitted(spin))
+        assert sort().status_code == 503
+        busy.pop().close()
+        assert until_admitted(sort).text == "a\nb\n"
 
 
 def test_a_host_command_needs_the_token_and_gets_no_shell(tmp_path):

@@ -1,11 +1,18 @@
 """What a custom command's function is given."""
 
+from collections import deque
 from collections.abc import Awaitable, Callable
+from io import BytesIO
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 from pybash.commands.context import Context
-from pybash.kernel.files import OpenFile, Text
-from pybash.kernel.pipes import Collector
+from pybash.commands.streams import Output
+from pybash.kernel.budget import OBJECT_SIZE
+from pybash.kernel.files import BLOCK, OpenFile, Text
+from pybash.kernel.pipes import BrokenPipe, Collector
+from pybash.kernel.portal import Portal
 from pybash.result import Result
 from pybash.text import decode, encode
 
@@ -19,7 +26,7 @@ def _as_bytes(data: str | bytes) -> bytes:
 class CommandContext:
     """In an async function every method here, and of `stdin`, `stdout`, `stderr` and `fs`, has to be awaited."""
 
-    def __init__(self, ctx: Context, args: list[str], context: Any, call: Caller) -> None:
+    def __init__(self, ctx: Context, args: list[str], context: Any, call: Caller, portal: Portal | None) -> None:
         self._ctx = ctx
         self._call = call
         self.name = ctx.name
@@ -30,9 +37,15 @@ class CommandContext:
         self.context = context
         """The sandbox's `context` at the time of the call."""
         self.stdin = _Reader(ctx, call)
-        self.stdout = _Writer(ctx.stdout.write, call)
-        self.stderr = _Writer(ctx.stderr.write, call)
+        self._outbox = _Outbox(call, portal)
+        self.stdout = _Writer(ctx.stdout, self._outbox)
+        self.stderr = _Writer(ctx.stderr, self._outbox)
         self.fs = _Files(ctx, call)
+
+    async def finish(self) -> None:
+        """For the process, once the function has returned."""
+        self.stdin.give_back()
+        await self._outbox.flush()
 
     def exec(
         self, script: str, *, stdin: str | bytes = b"", env: dict[str, str] | None = None, cwd: str | None = None
@@ -49,42 +62,89 @@ class CommandContext:
 
 
 class _Reader:
+    """Each trip into the sandbox is slow, so iterating fetches many lines at a time."""
+
     def __init__(self, ctx: Context, call: Caller) -> None:
         self._input = ctx.stdin
         self._call = call
+        self._ahead: deque[bytes] = deque()
 
-    def _text(self, read: Callable[[], Awaitable[bytes]]) -> Any:
-        async def text() -> str:
-            return decode(await read())
+    def give_back(self) -> None:
+        self._input.unread(b"".join(self._ahead))
+        self._ahead.clear()
 
-        return self._call(text)
+    def _reading(self, read: Callable[[], Awaitable[bytes]], convert: Callable[[bytes], Any]) -> Any:
+        async def converted() -> Any:
+            self.give_back()
+            return convert(await read())
+
+        return self._call(converted)
 
     def read(self) -> Any:
         """All the rest, as text."""
-        return self._text(self._input.read)
+        return self._reading(self._input.read, decode)
 
     def readline(self) -> Any:
         """One line with its end; "" at the end of the input."""
-        return self._text(self._input.read_line)
+        return self._reading(self._input.read_line, decode)
 
     def read_bytes(self, size: int | None = None) -> Any:
-        return self._call(lambda: self._input.read(size))
+        return self._reading(lambda: self._input.read(size), bytes)
+
+    async def _fetch(self) -> bool:
+        lines, newline, rest = (await self._input.read_block()).rpartition(b"\n")
+        self._input.unread(rest)
+        self._ahead += BytesIO(lines + newline or await self._input.read_line())
+        return bool(self._ahead)
 
     def __iter__(self) -> Any:
-        return iter(self.readline, "")
+        while self._ahead or self._call(self._fetch):
+            yield decode(self._ahead.popleft())
 
     async def __aiter__(self) -> Any:
-        while line := await self.readline():
-            yield line
+        while self._ahead or await self._call(self._fetch):
+            yield decode(self._ahead.popleft())
+
+
+class _Outbox:
+    """Writes on their way into the sandbox, in order. The writer waits only when a block's worth is under way."""
+
+    def __init__(self, call: Caller, portal: Portal | None) -> None:
+        self._call = call
+        self._portal = portal  # if the process can serve it while the function goes on
+        self._writes: deque[tuple[Output, bytes]] = deque()
+        self._size = 0
+        self._error: Exception | None = None
+
+    def add(self, output: Output, data: bytes) -> Any:
+        self._writes.append((output, data))
+        self._size += len(data) + OBJECT_SIZE
+        if self._portal is None or self._size > BLOCK or self._error:
+            self._size = 0
+            return self._call(self.flush)
+        if len(self._writes) == 1:
+            self._portal.submit(self.flush)
+        return None
+
+    async def flush(self) -> None:
+        try:
+            while self._writes and not self._error:
+                batch = [self._writes.popleft() for _ in range(len(self._writes))]
+                for output, run in groupby(batch, key=itemgetter(0)):
+                    await output.write(b"".join(data for _, data in run))
+        except (OSError, BrokenPipe) as error:
+            self._error = error
+        if self._error:
+            raise self._error
 
 
 class _Writer:
-    def __init__(self, write: Callable[[bytes], Awaitable[None]], call: Caller) -> None:
-        self._write = write
-        self._call = call
+    def __init__(self, output: Output, outbox: _Outbox) -> None:
+        self._output = output
+        self._outbox = outbox
 
     def write(self, data: str | bytes) -> Any:
-        return self._call(lambda: self._write(_as_bytes(data)))
+        return self._outbox.add(self._output, _as_bytes(data))
 
 
 class _Files:

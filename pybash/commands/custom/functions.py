@@ -182,7 +182,10 @@ async def _run(
     stands_still = not HAS_THREADS and not (is_async and host.loop)
     if stands_still and host.standing:
         await _stand_alone(ctx)
-    view = CommandContext(ctx, words, context, portal.call_async if is_async else portal.call)
+    threaded = HAS_THREADS and not is_async
+    view = CommandContext(
+        ctx, words, context, portal.call_async if is_async else portal.call, portal if threaded else None
+    )
 
     async def call_async() -> Any:
         outcome = function(view, *args, **keywords)
@@ -204,7 +207,12 @@ async def _run(
 
     host.standing += stands_still
     try:
-        outcome = await (host.wait(call_async, portal) if is_async else host.block(call, portal))
+        try:
+            outcome = await (host.wait(call_async, portal) if is_async else host.block(call, portal))
+        except Exception:
+            await view.finish()
+            raise
+        await view.finish()
         if isinstance(outcome, Awaitable):  # a lambda around an async function
             outcome = await host.wait(lambda: outcome)
     except (UsageError, BrokenPipe):
