@@ -14,6 +14,7 @@ SUBCOMMANDS = {
     "history": "diff log rev-list show",
     "merging": "cherry-pick merge revert",
     "plumbing": "cat-file hash-object ls-files ls-tree merge-base rev-parse",
+    "remotes": "clone fetch pull push",
     "settings": "config init remote",
     "staging": "add clean mv reset restore rm",
     "stash": "stash",

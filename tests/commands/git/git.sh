@@ -64,3 +64,7 @@ git apply --check ../p; git apply --index ../p; git status -s; git apply ../p; e
 base; printf '#!/bin/sh\ngit diff --cached | grep -qv bad && ! grep -q bad a\n' > .git/hooks/pre-commit; chmod +x .git/hooks/pre-commit; change a bad; echo $?; git commit -qnm ok; git log --oneline
 ### outside a repository
 git status; echo $?
+### remotes in the sandbox
+base; git init -q --bare ../hub; git remote add origin ../hub; git push -u origin master; git tag v1; git push --tags; git clone ../hub ../copy
+change a two; git status; git push; cd ../copy; git fetch; git status -sb; git pull; git branch -avv; git tag; change b three; git push origin HEAD:side HEAD
+cd ../work; change a four; git push; echo $?; git fetch; git status; git switch side; git push origin -d side; git branch -r

@@ -1,12 +1,13 @@
 import os
 import pickle
 import random
+import re
 import shutil
 import subprocess
 
 import pytest
 
-from pybash import Bash, OverlayFs, ReadWriteFs
+from pybash import Bash, Network, OverlayFs, ReadWriteFs, Response
 
 needs_git = pytest.mark.skipif(not shutil.which("git"), reason="compares with real git")
 
@@ -75,3 +76,22 @@ def test_a_patch_stays_in_the_work_tree(path):
     bash = Bash(git=True)
     assert bash.exec("git init -q; ln -s /tmp link; git apply", stdin=patch).exit_code != 0
     assert bash.exec(f"test -e {path}").exit_code == 1
+
+
+@pytest.mark.host_only
+@needs_git
+def test_remotes_over_http_with_real_git_as_the_server(tmp_path):
+    def server(request):
+        service = re.search("git-([a-z]+-pack)$", request.url)[1]
+        is_greeting = request.method == "GET"
+        argv = ["git", service, "--stateless-rpc", *["--advertise-refs"] * is_greeting, tmp_path / "hub"]
+        output = subprocess.run(argv, input=request.body or b"", capture_output=True, check=True).stdout
+        return Response(headers=[("Content-Type", f"application/x-git-{service}-result")], body=output)
+
+    grow = "seq $((500 + n)) > f; git add f; git commit -m $n"
+    real(tmp_path, f"git init w; cd w; for n in 1 2 3; do {grow}; done; git gc; git clone --bare . ../hub")
+    bash = Bash(git=True, network=Network(["https://example.com/"], methods=["GET", "POST"], transport=server))
+    ours(bash, f"git clone https://example.com/a.git; git clone --depth 1 https://example.com/b; cd a; n=4; {grow}")
+    assert ours(bash, "git -C a push; cd b; git pull -q; git log --format=%s; tail -1 f") == "4\n3\n504\n"
+    assert real(tmp_path, "cd hub; git fsck --strict; git log --format=%s") == "4\n3\n2\n1\n"
+    assert "network access denied" in bash.exec("git clone https://example.org/c").stderr
