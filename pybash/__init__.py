@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from pybash.fs.overlay import OverlayFs
     from pybash.fs.readwrite import ReadWriteFs
     from pybash.fs.storage import Entry, FsspecStorage, Storage
+    from pybash.guests import JavaScript
     from pybash.net import Network, Request, Response
     from pybash.net.signing import Signer
     from pybash.net.ssh import Ssh
@@ -41,6 +42,7 @@ _ON_FIRST_USE = {
     "fs.overlay": "OverlayFs",
     "fs.readwrite": "ReadWriteFs",
     "fs.storage": "Entry FsspecStorage Storage",
+    "guests": "JavaScript",
     "net": "Network Request Response",
     "net.signing": "Signer",
     "net.ssh": "Ssh",
@@ -63,6 +65,7 @@ __all__ = [
     "FsspecStorage",
     "Hooks",
     "InMemoryFs",
+    "JavaScript",
     "Limits",
     "MountableFs",
     "Network",

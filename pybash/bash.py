@@ -24,6 +24,7 @@ from pybash.text import encode
 if TYPE_CHECKING:
     from pybash.commands.custom.functions import CustomCommand
     from pybash.commands.custom.tools import Tool
+    from pybash.guests import JavaScript
     from pybash.net import Network
     from pybash.net.ssh import Ssh
     from pybash.policy import Policy
@@ -70,6 +71,8 @@ class Bash:
         limits: Limits | None = None,
         network: "Network | None" = None,
         ssh: "Ssh | None" = None,
+        python: bool = False,
+        javascript: "bool | JavaScript" = False,
         git: bool = False,
         commands: "Iterable[Custom] | Mapping[str, Callable[..., Any]]" = (),
         context: Any = None,
@@ -83,6 +86,8 @@ class Bash:
         self.limits = limits or _DEFAULT_LIMITS
         self.network = network
         self.ssh = ssh
+        self.python = python
+        self.javascript = javascript
         self.git = git
         self.commands = _custom_commands(commands) if commands else []
         self.context = context

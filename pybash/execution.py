@@ -73,6 +73,7 @@ class Execution:
         self.metadata: dict[str, Any] = {}
         self.kernel = kernel = Kernel(bash.fs, limits, bash.programs)
         kernel.network, kernel.ssh, kernel.hooks = bash.network, bash.ssh, bash.hooks
+        kernel.javascript = bash.javascript
         self.chunks: list[Chunk] = []
         self.argv, self.aside = argv, aside
         write = self._recorder(1, on_stdout) if sink is None else partial(sink, 1)

@@ -8,6 +8,7 @@ SHELL_FILES = {path.stem for path in recorded.FILES if "commands" not in path.pa
 CASES = [
     pytest.param(script, results.get(name), id=f"{path.stem}: {name}")
     for path in recorded.FILES
+    if path.parent.name != "guests"  # test_guests.py runs those
     for results in [recorded.expected(path)]
     for name, script in recorded.cases(path).items()
 ]

@@ -62,6 +62,8 @@ HOST_ONLY: tuple[str, ...] = (
     "pybash/__main__",
 )
 HOST_ONLY += ("pybash/net/sockets", "pybash/net/link", "pybash/commands/network/copying")
+HOST_ONLY += ("pybash/guests/", "pybash/commands/guests/bridge", "pybash/commands/guests/javascript")
+HOST_ONLY += ("pybash/commands/guests/python",)
 
 
 def module_name(path: str) -> str:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 PROJECT = "/home/user/project"
 DEFAULT_CONFIG = "pybash.config.json"
-_EXTRAS = {"git": "git"}
+_EXTRAS = {"python": "python3", "javascript": "node and js-exec", "git": "git"}
 
 
 def add_sandbox_flags(parser: argparse.ArgumentParser, root: str | None) -> None:

@@ -7,7 +7,7 @@ from pybash.commands.declaration import DECLARED, Command
 from pybash.kernel.scheduler import Program
 
 FOLDERS = ("archive", "awk", "data", "files", "jq", "search", "sed", "sums", "system", "text")
-OPTIONAL_FOLDERS = ("git", "network")  # their commands exist only where an option of `Bash` turns them on
+OPTIONAL_FOLDERS = ("git", "guests", "network")  # their commands exist only where an option of `Bash` turns them on
 
 
 def _modules(folders: tuple[str, ...]) -> dict[str, str]:

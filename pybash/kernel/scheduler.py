@@ -34,6 +34,7 @@ class Kernel:
     running: Process | None = None
     failure: Abort | None = None  # why the `exec` was ended from outside
     network: "Network | None" = None
+    javascript: object = False  # the option of `Bash`
     ssh: "Ssh | None" = None
     hooks: "Hooks | None" = None
 

@@ -1,5 +1,6 @@
 """The commands that exist only when an option of `Bash` turns them on."""
 
+import sys
 from importlib.util import find_spec
 from typing import NamedTuple
 
@@ -12,7 +13,9 @@ class Feature(NamedTuple):
 
 FEATURES = {
     "git": Feature(("git",), "True", "dulwich"),
+    "javascript": Feature(("bun", "deno", "js-exec", "node", "ts", "typescript"), "True", "quickjs_rs"),
     "network": Feature(("curl", "http", "https", "wget"), "Network(allow=[...])"),
+    "python": Feature(("python", "python3"), "True", "eryx"),
     "ssh": Feature(("scp", "sftp", "ssh"), "Ssh(allow=[...], ...)"),
 }
 
@@ -20,7 +23,10 @@ FEATURES = {
 def check_installed(option: str) -> None:
     library = FEATURES[option].library
     if library and find_spec(library) is None:
-        raise ImportError(f"Bash({option}=True) needs an extra: pip install 'pybash-sandbox[{option}]'")
+        if sys.platform == "emscripten" and option != "git":
+            raise ImportError(f"Bash({option}=True) is not available in the browser")
+        newer = " on Python 3.12 or later" * (option == "python")
+        raise ImportError(f"Bash({option}=True) needs an extra: pip install 'pybash-sandbox[{option}]'{newer}")
 
 
 def hint(name: str) -> str:

@@ -1,0 +1,207 @@
+"""Runs a guest, and answers its requests with the command's own files, streams and network.
+
+A request is a JSON array: the name of a method of `Services`, then its arguments. Bytes travel as base64. The reply
+has a `value`, or an error's `code`, `kind` and `message`. Nothing in a request is trusted.
+"""
+
+import errno
+import json
+import os
+from base64 import b64decode, b64encode
+from codecs import IncrementalDecoder, getincrementaldecoder
+from functools import partial
+from time import monotonic
+from typing import Any
+
+from pybash.commands import CommandError, Context
+from pybash.fs import Stat, os_error
+from pybash.guests.pool import Worker
+from pybash.kernel import signals
+from pybash.kernel.files import BLOCK, OpenFile, RegularFile, Text
+from pybash.kernel.pipes import Collector
+from pybash.kernel.syscalls import Files
+from pybash.limits import LimitExceeded
+
+_MOST_READ = 16 * BLOCK
+_PLAIN = {"access", "chdir", "link", "readlink", "realpath", "rename", "rmdir", "scandir", "symlink", "unlink"}
+_OWN = {"chmod", "close", "fetch", "getcwd", "mkdir", "open", "read", "run", "seek", "sleep", "stat", "truncate"}
+_OWN |= {"exhausted", "out_of_memory", "print", "read_text", "umask", "utime", "write"}
+
+
+def _pack(data: bytes) -> str:
+    return b64encode(data).decode()
+
+
+class Services:
+    def __init__(self, ctx: Context) -> None:
+        self.ctx = ctx
+        self.fds = {fd: ctx.adopt(file.retain()) for fd, file in ctx.process.fds.items()}
+        self.fs = Files(ctx.process.kernel, self.fds, ctx.cwd, ctx.fs.umask)
+        self._decoders: dict[int, IncrementalDecoder] = {}
+
+    async def answer(self, name: str, *arguments: Any) -> dict[str, Any]:
+        try:
+            if name not in _PLAIN | _OWN or not all(isinstance(path, str) for path in arguments[:1] if name in _PLAIN):
+                raise ValueError(name)
+            return {"value": await getattr(self if name in _OWN else self.fs, name)(*arguments)}
+        except OSError as error:
+            failure = error
+        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
+            failure = os_error(errno.EINVAL, "")
+        code = errno.errorcode.get(failure.errno or 0, "EIO")
+        return {"code": code, "kind": type(failure).__name__, "message": failure.strerror}
+
+    def _file(self, fd: int) -> OpenFile:
+        if fd not in self.fds:
+            raise os_error(errno.EBADF, "")
+        return self.fds[fd]
+
+    def _regular(self, fd: int) -> RegularFile:
+        if not isinstance(file := self._file(fd), RegularFile):
+            raise os_error(errno.ESPIPE, "")
+        return file
+
+    async def open(self, path: str, flags: list[str], mode: int) -> int:
+        """`flags` are the names of open(2)'s, without `O_`."""
+        if len(self.fds) >= self.ctx.budget.limits.descriptors:
+            raise os_error(errno.EMFILE, path)
+        mode &= 0o7777
+        if "CREAT" not in flags:
+            if (await self.fs.stat(path)).is_dir:
+                raise os_error(errno.EISDIR, path)
+        elif "EXCL" in flags or not await self.fs.probe(path):
+            (await self.fs.open(path, "x" if "EXCL" in flags else "u", mode)).close()
+        how = "+" if "RDWR" in flags else "r" if "WRONLY" not in flags else "w" if "TRUNC" in flags else "u"
+        file = self.ctx.adopt(await self.fs.open(path, how, mode))
+        if isinstance(file, RegularFile) and how != "r":
+            if "TRUNC" in flags:
+                file.truncate(0)
+            if "APPEND" in flags:
+                file.append = True
+                file.seek(0, os.SEEK_END)
+        self.fds[fd := next(fd for fd in range(3, len(self.fds) + 4) if fd not in self.fds)] = file
+        return fd
+
+    async def close(self, fd: int) -> None:
+        self.ctx.release(self._file(fd))
+        del self.fds[fd]
+
+    async def read(self, fd: int, size: int) -> str:
+        return _pack(await self._file(fd).read(min(int(size), _MOST_READ))) if size > 0 else ""
+
+    async def read_text(self, fd: int) -> str | None:
+        """None at the end. This and `print` spare JavaScript the work of converting."""
+        data = await self._file(fd).read(_MOST_READ)
+        text = self._decoders.setdefault(fd, getincrementaldecoder("utf-8")("replace")).decode(data, not data)
+        return text if text or data else None
+
+    async def print(self, fd: int, text: str) -> None:
+        await self._file(fd).write(text.encode())
+
+    async def write(self, fd: int, data: str) -> None:
+        await self._file(fd).write(b64decode(data))
+
+    async def seek(self, fd: int, offset: int, whence: int) -> int:
+        return self._regular(fd).seek(int(offset), int(whence))
+
+    async def stat(self, target: str | int, follow: bool) -> Stat:
+        return self._file(target).stat() if isinstance(target, int) else await self.fs.stat(target, follow)
+
+    async def truncate(self, target: str | int, size: int) -> None:
+        if size < 0:
+            raise ValueError(size)
+        if isinstance(target, int):
+            return self._regular(target).truncate(int(size))
+        await self.fs.truncate(target, int(size))
+
+    async def mkdir(self, path: str, mode: int) -> None:
+        await self.fs.mkdir(path, mode & 0o7777)
+
+    async def chmod(self, path: str, mode: int) -> None:
+        await self.fs.chmod(path, mode & 0o7777)
+
+    async def utime(self, path: str, *times: float | None) -> None:
+        await self.fs.utime(path, *(None if ns is None else int(ns) % (1 << 63) for ns in times[:2]))  # type: ignore[arg-type]
+
+    async def getcwd(self) -> str:
+        return self.fs.cwd
+
+    async def umask(self, mask: int) -> int:
+        old, self.fs.umask = self.fs.umask, mask & 0o777
+        return old
+
+    async def sleep(self, seconds: float) -> None:
+        await self.ctx.sleep(seconds if 0 < seconds < 1e9 else 0)
+
+    async def exhausted(self) -> None:
+        raise CommandError("out of memory; raise the limit with Bash(javascript=JavaScript(memory=...))", 126)
+
+    async def out_of_memory(self) -> None:
+        raise LimitExceeded("memory")
+
+    async def run(
+        self, argv: list[str], env: dict[str, str], cwd: str, streams: list[int | str], data: str, seconds: float | None
+    ) -> tuple[int | None, str, str]:
+        """Each stream is a descriptor, "pipe", "null" or "stdout". The status is None if the time ran out."""
+        ctx, outputs = self.ctx, [Collector(self.ctx.budget), Collector(self.ctx.budget)]
+        fds: dict[int, OpenFile] = {}
+        for fd, (stream, pipe) in enumerate(zip(streams, [Text(b64decode(data)), *outputs], strict=True)):
+            fds[fd] = self._file(stream) if isinstance(stream, int) else fds[1] if stream == "stdout" else pipe
+        env = {name: str(value) for name, value in env.items()}
+        child = await ctx.spawn(list(map(str, argv)), fds=fds, env=env, cwd=self.fs.absolute(cwd))
+        try:
+            with ctx.process.time_limit(float(seconds or ctx.budget.limits.timeout * 2)):
+                status = await child.wait()
+                return status, _pack(await outputs[0].collect()), _pack(await outputs[1].collect())
+        except TimeoutError:
+            child.send_signal(signals.KILL)
+            return None, "", ""
+
+    async def fetch(self, url: str, method: str, headers: list[list[str]], body: str | None, follow: bool) -> object:
+        from pybash.net import Request
+        from pybash.net.messages import NetworkError, without
+
+        fields = without([(str(name), str(value)) for name, value in headers], "host")
+        try:
+            transfer = await self.ctx.fetch(
+                Request(url, method, fields, b64decode(body) if body else None), follow=follow
+            )
+            data = await transfer.read()
+        except NetworkError as error:
+            raise OSError(errno.EIO, str(error)) from None
+        self.ctx.release(transfer)
+        response = transfer.response
+        return response.status, response.reason, list(response.headers), str(transfer.url), _pack(data)
+
+
+async def run_guest(ctx: Context, language: str, job: dict[str, Any], memory: int, least: int) -> int:
+    """The guest gets `job` in reply to "start", and ends with "exit". `least` is charged to the budget meanwhile."""
+    ctx.hold(least)
+    job |= {"env": ctx.env, "pid": ctx.process.pid}
+    services, worker, status = Services(ctx), Worker.take(language), None
+    message: object = [memory, ctx.budget.deadline - monotonic()]
+    line = b""
+    try:
+        while (line := await ctx.process.kernel.host.block(partial(worker.exchange, message))).startswith(b"?"):
+            ctx.budget.reserve(2 * len(line))
+            try:
+                name, *arguments = json.loads(line[1:])
+            except (RecursionError, TypeError, ValueError):
+                raise CommandError("the program sent a malformed or oversized request") from None
+            if status is not None:  # it goes on after its exit
+                break
+            if name == "exit":
+                status = arguments[0] & 255 if arguments and isinstance(arguments[0], int) else 1
+                message = {"value": None}
+                if arguments[1:]:  # from the middle of the program
+                    break
+            else:
+                message = {"value": job} if name == "start" else await services.answer(str(name), *arguments)
+    finally:
+        worker.give_back() if line == b'!""\n' else worker.kill()
+    if status is None:
+        problem = json.loads(line[1:]).strip().rpartition("\n")[2] if line.startswith(b"!") else "its process died"
+        raise CommandError(
+            f"the runtime stopped, perhaps out of stack or of its {memory >> 20} MiB of memory: {problem}"
+        )
+    return status

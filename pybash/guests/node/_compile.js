@@ -1,0 +1,39 @@
+// Turns TypeScript and ES modules into a function body, on the same lines, and lets _loop.js watch async functions.
+const { parse, walk } = require("_parser");
+
+const OPTIONS = { ecmaVersion: "latest", allowReturnOutsideFunction: true, allowImportExportEverywhere: true, preserveParens: true };
+
+/** `async f() { body }` becomes `f() { return __watch((async () => { body })()) }`. */
+function watchEdits(source, node, head) {
+  const { body } = node;
+  const keyword = head.start + source.slice(head.start, body.start).search(/\basync\b/);
+  const [open, close] = node.expression ? ["", ""] : ["{ return ", "; }"];
+  return [
+    [keyword, keyword + 5, ""],
+    [body.start, body.start, `${open}__watch((async () => `],
+    [body.end, body.end, `)())${close}`],
+  ];
+}
+
+module.exports = (source, isTypeScript) => {
+  const convert = (text, transform) => require("_sucrase").transform(text, { transforms: [transform], disableESTransforms: true }).code;
+  if (isTypeScript) source = convert(source, "typescript");
+  const tree = parse(source, { ...OPTIONS, allowAwaitOutsideFunction: true });
+  const methods = new Map();
+  const [functions, waits, edits] = [[], [], []];
+  let isModule = false;
+  walk(tree, (node) => {
+    if (node.type === "MethodDefinition" || node.method) methods.set(node.value, node);
+    if (node.type === "AwaitExpression" || node.await) waits.push(node);
+    if (node.async) functions.push(node);
+    if (node.meta?.name === "import") edits.push([node.start, node.end, "__meta"]);
+    isModule ||= /^(Import|Export)/.test(node.type);
+  });
+  for (const node of functions) if (!node.generator) edits.push(...watchEdits(source, node, methods.get(node) ?? node));
+  // From the end, and outer functions first where two end together.
+  for (const [start, end, text] of edits.reverse().sort((a, b) => b[0] - a[0] || b[1] - a[1])) {
+    source = source.slice(0, start) + text + source.slice(end);
+  }
+  const awaits = waits.some((node) => !functions.some(({ start, end }) => start < node.start && node.end <= end));
+  return { code: isModule ? convert(source, "imports") : source, awaits };
+};

@@ -1,0 +1,52 @@
+// Sets up the globals, loads built-in modules on first use, and starts the program.
+(() => {
+  const { __call, __source } = globalThis;
+  const { parse, stringify } = JSON;
+  const loaded = {};
+
+  /** Ask the sandbox. Errors get Node's `code`. */
+  function call(...request) {
+    const reply = parse(__call(stringify(request)));
+    if (!reply.code) return reply.value;
+    throw Object.assign(new Error(reply.message), { code: reply.code });
+  }
+
+  function builtin(name) {
+    name = name.replace(/\/$/, "");
+    if (!loaded[name]) {
+      const module = (loaded[name] = { exports: {} });
+      new Function("module", "exports", "require", __source(name))(module, module.exports, builtin);
+    }
+    return loaded[name].exports;
+  }
+
+  // QuickJS leaves the message out of a stack, and Node's formatter expects it there.
+  Error.prepareStackTrace = (error, frames) => {
+    const named = frames.filter((frame) => frame.getFunctionName()).slice(0, 6);
+    return [String(error), ...named.map((frame) => `    at ${frame.getFunctionName()} (line ${frame.getLineNumber()})`)].join("\n");
+  };
+
+  const job = call("start");
+  loaded._bridge = { exports: { call, job } };
+  const lazy = {
+    _abort: ["AbortController", "AbortSignal"],
+    _encoding: ["TextDecoder", "TextEncoder"],
+    _fetch: ["fetch", "Headers", "Response"],
+    _url: ["URL", "URLSearchParams"],
+    buffer: ["Buffer"],
+  };
+  for (const [module, names] of Object.entries(lazy)) {
+    for (const name of names) {
+      const set = (value) => Object.defineProperty(globalThis, name, { value, writable: true, configurable: true });
+      const get = () => {
+        set(undefined); // a polyfill looks for what it provides
+        return set(builtin(module)[name])[name];
+      };
+      Object.defineProperty(globalThis, name, { configurable: true, get, set });
+    }
+  }
+  const loop = builtin("_loop");
+  Object.assign(globalThis, loop.timers, { global: globalThis, __turn: loop.turn });
+  Object.assign(globalThis, { process: builtin("process"), console: builtin("console") });
+  loop.guarded(() => builtin("module").runMain());
+})();

@@ -1,0 +1,17 @@
+// Node's own formatter, and the rest from the package util, which is loaded when it is asked for.
+const { inspect, format, formatWithOptions, stripVTControlCharacters } = require("_inspect");
+
+const custom = Symbol.for("nodejs.util.promisify.custom");
+const promisify = Object.assign((action) => action[custom] ?? require("_util").promisify(action), { custom });
+module.exports = { inspect, format, formatWithOptions, stripVTControlCharacters, promisify };
+for (const name of ["callbackify", "debuglog", "deprecate", "inherits", "types"]) {
+  Object.defineProperty(module.exports, name, { enumerable: true, get: () => require("_util")[name] });
+}
+Object.assign(module.exports, require("_encoding"));
+module.exports.isDeepStrictEqual = (one, other) => {
+  try {
+    return require("assert").deepStrictEqual(one, other), true;
+  } catch {
+    return false;
+  }
+};

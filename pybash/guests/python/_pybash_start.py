@@ -1,0 +1,94 @@
+"""What the `python3` executable does: set the process up, run the program, and report how it ended."""
+
+import atexit
+import builtins
+import io
+import linecache
+import os
+import site
+import sys
+import types
+
+import _pybash_files as files
+import _pybash_library
+import _pybash_programs
+from _pybash_bridge import call, use_linux_numbers
+
+
+def _stream(fd: int, name: str, errors: str, flushes: bool) -> io.TextIOWrapper:
+    raw = files.FileIO(fd, "w" if fd else "r", closefd=False)
+    raw.name, raw._seekable = f"<{name}>", False
+    buffer = (io.BufferedWriter if fd else io.BufferedReader)(raw, files.BUFFER)
+    stream = io.TextIOWrapper(buffer, "utf-8", errors, "\n", line_buffering=flushes)
+    setattr(sys, name, stream)
+    setattr(sys, f"__{name}__", stream)
+    return stream
+
+
+def _run(job: dict) -> None:
+    sys.modules["__main__"] = main = types.ModuleType("__main__")
+    main.__builtins__ = builtins
+    if "module" in job:
+        import runpy
+
+        return runpy._run_module_as_main(job["module"], job["module"] != "__main__")
+    if "file" in job:
+        main.__file__ = name = job["file"]
+        with open(0 if name == "<stdin>" else name, "rb", closefd=name != "<stdin>") as file:
+            source = file.read()
+    else:
+        source, name = job["code"], "<string>"
+        linecache.cache[name] = len(source), None, source.splitlines(True), name
+    exec(compile(source, name, "exec", dont_inherit=True, optimize=job["optimize"]), vars(main))
+
+
+def _report(error: BaseException) -> None:
+    """Without the frames of this machinery."""
+    frames, traceback = [], error.__traceback__
+    while traceback:
+        if not traceback.tb_frame.f_code.co_filename.startswith("<_pybash"):
+            frames.append(traceback)
+        traceback = traceback.tb_next
+    for frame in reversed(frames):
+        frame.tb_next, traceback = traceback, frame
+    sys.excepthook(type(error), error.with_traceback(traceback), traceback)
+
+
+def _status(action) -> int:
+    try:
+        action()
+    except SystemExit as stop:
+        if stop.code is None or isinstance(stop.code, int):
+            return stop.code or 0
+        print(stop.code, file=sys.stderr)
+        return 1
+    except BaseException as error:
+        _report(error)
+        return 1
+    return 0
+
+
+def main() -> None:
+    job = call("start")
+    use_linux_numbers()
+    for part in files, _pybash_programs, _pybash_library:
+        part.install()
+    os.environ.clear()
+    os.environ.update(job["env"])
+    os._exit = lambda status: call("exit", status, "now")
+    os.getpid = lambda: job["pid"]
+    site.setquit()
+    sys.argv, sys.executable, sys.dont_write_bytecode = job["argv"], "/usr/bin/python3", True
+    sys.path[:] = [*job["path"], files.LIBRARY]
+    sys.path_importer_cache.pop("", None)
+    _stream(0, "stdin", "surrogateescape", False)
+    streams = _stream(1, "stdout", "surrogateescape", job["unbuffered"]), _stream(2, "stderr", "backslashreplace", True)
+    status = _status(lambda: _run(job))
+    atexit._run_exitfuncs()
+    for flush in (
+        files.flush_all,
+        *(stream.flush for stream in (sys.stdout, *streams) if not getattr(stream, "closed", 1)),
+    ):
+        if _status(flush):
+            status = 120
+    call("exit", status)
