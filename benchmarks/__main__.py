@@ -14,7 +14,7 @@ SLOW = 2.0  # seconds: after such a round, more would tell nothing new
 
 
 def measure(workload, engines, rounds):
-    """Each engine's median time, or None where its output is wrong. The engines take turns, so noise hits all."""
+    """Each engine's median time, or None where its output is wrong or never comes. The engines take turns, so noise hits all."""
     expected = ENGINES["bash"](workload.script.replace("@ROUND@", "0"), workload.files)[1]
     times, wrong = defaultdict(list), set()
     for round_ in range(1 + rounds * (15 if workload.short else 1)):
@@ -43,11 +43,11 @@ def main():
                 continue
             times = measure(workload, engines, options.rounds)
             failed |= times[ours] is None
-            cells = [f"{times[ours] * 1000:.3f}" if times[ours] else "wrong"]
+            cells = [f"{times[ours] * 1000:.3f}" if times[ours] else "failed"]
             for peer in peers:
                 if times[ours] and times[peer]:
                     ratios[workload.short, peer].append(times[peer] / times[ours])
-                cells.append("wrong" if not times[peer] else f"{times[peer] / times[ours]:.2f}" if times[ours] else "")
+                cells.append("failed" if not times[peer] else f"{times[peer] / times[ours]:.2f}" if times[ours] else "")
             print(f"| {title} | {' | '.join(cells)} |", flush=True)
     for short, title in ((False, "scripts and bulk text"), (True, "short calls")):
         cells = [f"{geometric_mean(ratios[short, peer]):.2f}" if ratios[short, peer] else "" for peer in peers]

@@ -6,9 +6,11 @@ import subprocess
 import tempfile
 from functools import cache
 from pathlib import Path
+from select import select
 from time import perf_counter
 
 HOME = "/home/user"
+PATIENCE = 8  # seconds, after which a JavaScript shell counts as having failed
 PLENTY = 10**9  # the peers' default limits would end the larger workloads
 
 
@@ -57,6 +59,10 @@ def _on_node(engine):
     def run(script, files):
         child = _node(engine)
         print(json.dumps({"script": script, "files": _absolute(files)}), file=child.stdin, flush=True)
+        if not select([child.stdout], [], [], PATIENCE)[0]:
+            child.kill()
+            _node.cache_clear()
+            return PATIENCE, None
         return tuple(json.loads(child.stdout.readline()))
 
     return run

@@ -114,8 +114,8 @@ class Context:
     ) -> AsyncIterator[Input]:
         """Each file in turn, or standard input for none. One that cannot be opened is reported and skipped.
 
-        In the message, `{name}` is quoted if it needs to be, `{quoted}` always, and `{path}` never. `cannot_read` is the
-        message for a directory, if that differs.
+        In the message, `{name}` is quoted if it needs to be, `{quoted}` always, and `{path}` never. `cannot_read` is
+        the message for a directory, if that differs.
         """
         for path in paths or ("-",):
             try:

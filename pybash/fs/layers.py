@@ -18,7 +18,8 @@ class Layer(dict[Key, Value | None]):
         self.below = below
 
     def __missing__(self, key: Key) -> Value | None:
-        return None if self.below is None else self.below[key]
+        below = self.below
+        return None if below is None else below[key]
 
     def remove(self, key: Key) -> None:
         if self.below is None or self.below[key] is None:
