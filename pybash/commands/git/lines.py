@@ -1,14 +1,15 @@
 """Comparing and merging the lines of files, with git's choices where several answers are as good."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from io import BytesIO
 
-from pybash.commands.text.diff.edits import Change, find_changes
+from pybash.commands.text.diff.edits import Change, Items, common_prefix, find_changes
 from pybash.commands.text.patch.hunks import Hunk
 from pybash.kernel.budget import OBJECT_SIZE, Budget
 
-_MOST_BLANKS, _LONGEST_SLIDE = 20, 100
+_MOST_BLANKS, _LONGEST_SLIDE, _WINDOW = 20, 100, 100
 _FUNCTION = re.compile(rb"[A-Za-z_$]")
 
 
@@ -62,12 +63,28 @@ def _best_slide(lines: list[bytes], start: int, end: int, room: int) -> int:
     return best
 
 
+def _set_aside(items: Items, others: Items) -> bytearray:
+    """Mark the lines that match nothing, and common lines that stand among over three times as many of those."""
+    counts, many = Counter(others), min(1 << (len(items).bit_length() + 1) // 2, 1024)
+    start = common_prefix(items, others)
+    end = len(items) - common_prefix(items[start:][::-1], others[start:][::-1])
+    kinds = "".join("n" if not (count := counts[item]) else "c" if count >= many else "-" for item in items[start:end])
+    marks = bytearray(len(items))
+    for run in re.finditer("[nc]+", kinds):
+        for at, kind in enumerate(text := run[0]):
+            before, after = text[max(at - _WINDOW, 0) : at], text[at + 1 : at + 1 + _WINDOW]
+            marks[start + run.start() + at] = kind == "n" or (
+                "n" in before and "n" in after and 4 * ((before + after).count("c") + 2) < len(before + after) + 2
+            )
+    return marks
+
+
 async def compare(
     old: list[bytes], new: list[bytes], budget: Budget, key: Callable[[bytes], bytes] | None = None
 ) -> list[Change]:
     sides = (old, new) if key is None else (list(map(key, old)), list(map(key, new)))
     changes, done = [], 0
-    for a, b, c, d in await find_changes(*sides, budget):
+    for a, b, c, d in await find_changes(*sides, budget, set_aside=_set_aside):
         up = _best_slide(new, c, d, a - done) if a == b else _best_slide(old, a, b, a - done) if c == d else 0
         changes.append(Change(a - up, b - up, c - up, d - up))
         done = b - up + 1

@@ -45,6 +45,17 @@
       Object.defineProperty(globalThis, name, { configurable: true, get, set });
     }
   }
+  for (const [type, name, replacement = name] of [
+    [Number, "toLocaleString"],
+    [String, "localeCompare"],
+    [Date, "toLocaleDateString"],
+    [Date, "toLocaleTimeString"],
+    [Date, "toLocaleString", "toLocaleDateString"],
+  ]) {
+    type.prototype[name] = function (...args) {
+      return builtin("_locale")[replacement](this.valueOf(), ...args);
+    };
+  }
   const loop = builtin("_loop");
   Object.assign(globalThis, loop.timers, { global: globalThis, __turn: loop.turn });
   Object.assign(globalThis, { process: builtin("process"), console: builtin("console") });

@@ -68,3 +68,5 @@ git status; echo $?
 base; git init -q --bare ../hub; git remote add origin ../hub; git push -u origin master; git tag v1; git push --tags; git clone ../hub ../copy
 change a two; git status; git push; cd ../copy; git fetch; git status -sb; git pull; git branch -avv; git tag; change b three; git push origin HEAD:side HEAD
 cd ../work; change a four; git push; echo $?; git fetch; git status; git switch side; git push origin -d side; git branch -r
+### a common line inside a rewrite counts as changed
+repo; text() { for n in $(seq 12); do echo "keep $n"; echo; done; seq -f "$1%g" 9; echo; seq -f "$1%g" 10 19; }; text a > f; git add f; text b > f; git diff

@@ -47,3 +47,5 @@ node -e 'const e = new events(); e.once("x", console.log); e.emit("x", 1); e.emi
 printf 'a\r\nb' | node --input-type=module -e 'import r from "readline"; for await (const l of r.createInterface({input: process.stdin})) console.log([l])'
 ### a reader that leaves
 node -e 'for (let i = 0; i < 1e5; i++) console.log(i)' 2> /dev/null | head -1
+### English numbers and order
+node -p '[(-1234567.8915).toLocaleString(), (5).toLocaleString("en-US", {minimumFractionDigits: 2}), ["b", "é", "A", "a", "Z", "_", "1"].sort((a, b) => a.localeCompare(b)), "a10".localeCompare("a9", undefined, {numeric: true})]'

@@ -5,7 +5,7 @@ Where several answers are equally short, the choices here are GNU diff's, so tha
 
 import re
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from itertools import compress, count, repeat
 from operator import ne
 from typing import NamedTuple
@@ -170,9 +170,16 @@ def _slide(items: Items, marks: bytearray, other_runs: dict[int, tuple[int, int]
             move_up()
 
 
-async def find_changes(old: Items, new: Items, budget: Budget, minimal: bool = False, offset: int = 0) -> list[Change]:
+async def find_changes(
+    old: Items,
+    new: Items,
+    budget: Budget,
+    minimal: bool = False,
+    offset: int = 0,
+    set_aside: Callable[[Items, Items], bytearray] = _set_aside,
+) -> list[Change]:
     """`offset` is added to every position."""
-    aside = [bytes(len(old)), bytes(len(new))] if minimal else [_set_aside(old, new), _set_aside(new, old)]
+    aside = [bytes(len(old)), bytes(len(new))] if minimal else [set_aside(old, new), set_aside(new, old)]
     marks = [bytearray(side.replace(b"\2", b"\1") + b"\0") for side in aside]
     playing = [side.translate(b"\1" + bytes(255)) for side in aside]
     search = _Search(list(compress(old, playing[0])), list(compress(new, playing[1])), budget, minimal)
