@@ -1,7 +1,12 @@
-"""Keeping work out of `import pybash`."""
+"""Doing work late, and only once."""
 
 import re
-from typing import Any, cast
+from collections.abc import Callable
+from functools import lru_cache, wraps
+from typing import Any, TypeVar, cast
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+LONG = 1 << 14
 
 
 class _Uncompiled:
@@ -16,3 +21,23 @@ class _Uncompiled:
 def regex(source: str, flags: int = 0) -> re.Pattern[str]:
     """`re.compile`, put off until a method is first used. A script needs few of the shell's many patterns."""
     return cast("re.Pattern[str]", _Uncompiled(source, flags))
+
+
+def _length(value: object) -> int:
+    return len(value) if isinstance(value, str | bytes) else sum(map(_length, value)) if type(value) is tuple else 0
+
+
+def script_cache(maxsize: int) -> Callable[[Function], Function]:
+    """`lru_cache` for text that scripts supply. No budget covers a cache, so it keeps at most one long text."""
+
+    def decorate(function: Function) -> Function:
+        @lru_cache(maxsize)
+        @wraps(function, updated=())
+        def cached(*arguments: Any, **keywords: Any) -> Any:
+            if _length(arguments) > LONG:
+                cached.cache_clear()
+            return function(*arguments, **keywords)
+
+        return cast(Function, cached)
+
+    return decorate

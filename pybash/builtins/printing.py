@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Awaitable, Callable
-from functools import lru_cache
 from time import monotonic, time_ns
 from typing import TYPE_CHECKING, Any
 
 from pybash.builtins.declaration import builtin, parse_flags, usage_error
-from pybash.lazy import regex
+from pybash.lazy import regex, script_cache
 from pybash.runtime.arithmetic import decimal
 from pybash.runtime.assignment import assign_reference
 from pybash.runtime.control import BuiltinError
@@ -70,7 +69,7 @@ def printf(sh: Shell, argv: list[str]) -> int | Awaitable[int]:
     return status
 
 
-@lru_cache(maxsize=256)
+@script_cache(maxsize=256)
 def _python_layout(layout: str) -> tuple[str, int, list[int]] | None:
     """The same format for Python's `%`, its number of directives and which take integers, if the two agree."""
     pieces = parse_format(layout)
@@ -202,7 +201,7 @@ def _literal(text: str) -> str:
     return text if "\\" not in text else _unescaped(text)
 
 
-@lru_cache(maxsize=256)
+@script_cache(maxsize=256)
 def _unescaped(text: str) -> str:
     return unescape(text, "format")[0]
 

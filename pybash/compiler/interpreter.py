@@ -2,17 +2,17 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from functools import lru_cache
 from time import monotonic
 
 from pybash.compiler.commands import CommandEmitter
 from pybash.compiler.plan import Plan
 from pybash.compiler.unit import Unit, configure
-from pybash.compiler.words import BracedWord, compiled_subscript
+from pybash.compiler.words import BracedWord, compiled_subscript, is_shareable
 from pybash.kernel import signals
 from pybash.kernel.files import Text
 from pybash.kernel.process import Process
 from pybash.kernel.waiting import on_new_stack
+from pybash.lazy import script_cache
 from pybash.limits import LimitExceeded
 from pybash.runtime.arithmetic import arithmetic_failure, decimal
 from pybash.runtime.control import ArithmeticFailure, Exit, Failure
@@ -127,7 +127,9 @@ class Interpreter(Shell):
             if self.arithmetic_depth > 1024:
                 raise ExpressionError("expression recursion level exceeded", text, 0)
             run = (
-                _arithmetic(text, self.charge_syntax) if len(text) > LONGEST_CACHED else _short_arithmetic(text)
+                _arithmetic(text, self.charge_syntax)
+                if len(text) > LONGEST_CACHED or ("[" in text and not is_shareable(text))
+                else _short_arithmetic(text)
             ).call(self)
             value: int = await (run if self.arithmetic_depth % 16 else on_new_stack(run))
         except ExpressionError as error:
@@ -140,7 +142,9 @@ class Interpreter(Shell):
         return compiled_subscript(CommandEmitter, text)
 
     async def expand_quoted(self, text: str) -> str:
-        expanded: str = await (_document if len(text) > LONGEST_CACHED else _short_document)(text).call(self)
+        expanded: str = await (_short_document if len(text) <= LONGEST_CACHED and is_shareable(text) else _document)(
+            text
+        ).call(self)
         return expanded
 
     async def expand_word(self, text: str) -> list[str]:
@@ -173,5 +177,5 @@ def _document(text: str) -> Unit:
     return Unit(CommandEmitter, False, CommandEmitter.document, text)
 
 
-_short_arithmetic = lru_cache(maxsize=1024)(_arithmetic)
-_short_document = lru_cache(maxsize=256)(_document)
+_short_arithmetic = script_cache(maxsize=1024)(_arithmetic)
+_short_document = script_cache(maxsize=256)(_document)

@@ -3,13 +3,12 @@
 import re
 from abc import abstractmethod
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from pybash.compiler.parameters import SEGMENTS, ParameterEmitter, Piece
 from pybash.compiler.unit import CHUNK, HELPERS, Unit
 from pybash.fs.nodes import READ, WRITE
-from pybash.lazy import regex
+from pybash.lazy import regex, script_cache
 from pybash.pattern.glob import has_wildcard
 from pybash.runtime.fields import LITERAL, QUOTED, QUOTED_LIST, UNQUOTED, WEAKLY_QUOTED, check_words
 from pybash.runtime.redirection import Redirection
@@ -328,7 +327,16 @@ class CompiledSubscript:
         self.index = Unit(emitter, True, lambda emitter: emitter.integer(parse_parts(text))).call
 
 
-compiled_subscript = lru_cache(maxsize=1024)(CompiledSubscript)
+def is_shareable(text: str) -> bool:
+    """Whether all shells can use one compiled form of `text`. How commands parse depends on a shell's aliases."""
+    return "`" not in text and "(" not in text
+
+
+def compiled_subscript(emitter: type[WordEmitter], text: str) -> CompiledSubscript:
+    return (_shared_subscript if is_shareable(text) else CompiledSubscript)(emitter, text)
+
+
+_shared_subscript = script_cache(maxsize=1024)(CompiledSubscript)
 
 
 class BracedWord:

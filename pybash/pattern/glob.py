@@ -4,7 +4,8 @@ A backslash quotes the next character. Wildcards match slashes, leading dots and
 """
 
 import re
-from functools import lru_cache
+
+from pybash.lazy import script_cache
 
 _SPECIAL = re.compile(r"[\\*?\[\]()|!+@^-]")
 _PLAIN = r"((?:[^\\*?\[(]|\\.)*+)"
@@ -100,7 +101,7 @@ class _Containing(Glob):
         return None if text.find(self.middle, start) < 0 else (start, len(text))
 
 
-@lru_cache(maxsize=1024)
+@script_cache(maxsize=1024)
 def compile_glob(pattern: str, extglob: bool = False, ignore_case: bool = False) -> Glob:
     if not ignore_case and (simple := _SIMPLE.fullmatch(pattern)):
         head, star, tail, last_star = simple.groups()

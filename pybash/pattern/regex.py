@@ -3,9 +3,10 @@
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any, Literal
 
+from pybash.lazy import script_cache
 from pybash.pattern import tree, watchdog
 from pybash.pattern.cost import Cost
 from pybash.pattern.longest import first_is_longest, takes_the_rest
@@ -269,7 +270,7 @@ def _unroll_first(root: Node) -> Node:
     return tree.Concat([first.body, loop, *rest])
 
 
-@lru_cache(maxsize=512)
+@script_cache(maxsize=512)
 def compile_regex(
     source: str | bytes | tuple[str, ...],
     syntax: Syntax,

@@ -1,8 +1,8 @@
 """Indexed and associative arrays."""
 
 from collections.abc import Iterable
-from functools import lru_cache
 
+from pybash.lazy import script_cache
 from pybash.text import encode
 
 
@@ -69,7 +69,7 @@ class Associative(dict[str, str]):
         return {key: self[key] for key in sorted(reversed(self), key=lambda key: _fnv1(key) % buckets)}
 
 
-@lru_cache(maxsize=1 << 14)
+@script_cache(maxsize=1 << 14)
 def _fnv1(key: str) -> int:
     number = 2166136261
     for byte in memoryview(encode(key[:256])).cast("b"):

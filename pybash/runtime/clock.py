@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable
 from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
-from functools import lru_cache
 from typing import NamedTuple
 
+from pybash.lazy import script_cache
 from pybash.limits import LimitExceeded
 
 SECOND = 10**9
@@ -58,7 +58,7 @@ def _from_rule(rule: str) -> tzinfo:
     return timezone(timedelta(0), name[0] if name else "")
 
 
-@lru_cache(maxsize=64)
+@script_cache(maxsize=64)
 def zone(tz: str | None) -> tzinfo:
     """The zone that a TZ variable names."""
     name = (tz or "").removeprefix(":").removeprefix("/usr/share/zoneinfo/")
@@ -207,7 +207,7 @@ def _convert(time: LocalTime, flags: str, width: int, letter: str) -> str | None
     return _padded("", text, width, pad or "_")
 
 
-@lru_cache(maxsize=128)
+@script_cache(maxsize=128)
 def _directives(format: str) -> tuple[list[tuple[str, str, str, int, str]], str]:
     """For each directive the text before it, its own text, flags, width and letter. Then the text after the last."""
     parts = re.split(r"(?s)(%([-_0+^#]*)([0-9]*)[EO]?(:{1,3}z|.?))", format)

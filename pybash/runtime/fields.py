@@ -1,12 +1,11 @@
 """From expanded text to arguments: joining, tilde expansion and field splitting."""
 
 import re
-from functools import lru_cache
 from typing import Any
 
 from pybash.fs.layout import HOME
 from pybash.kernel.budget import OBJECT_SIZE
-from pybash.lazy import regex
+from pybash.lazy import regex, script_cache
 from pybash.limits import LimitExceeded
 from pybash.pattern.glob import escape_glob
 from pybash.runtime.pathnames import expand_pathname
@@ -77,7 +76,7 @@ def tilde(sh: Shell, name: str) -> str:
     return (found or "~" + name) if place is None else (sh.pwd, *sh.directories)[place]
 
 
-@lru_cache(maxsize=64)
+@script_cache(maxsize=64)
 def delimiter(ifs: str) -> tuple[re.Pattern[str], str]:
     """The pattern of what ends a field, and the white space in `ifs`."""
     blanks = "".join(char for char in ifs if char in " \t\n\r\f\v")

@@ -2,10 +2,9 @@
 
 import math
 import re
-from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from pybash.lazy import regex
+from pybash.lazy import regex, script_cache
 
 if TYPE_CHECKING:
     from decimal import Decimal
@@ -111,7 +110,7 @@ def _amount(text: str) -> int:
     return FROM_ARGUMENT if text == "*" else int(text[:12] or 0)
 
 
-@lru_cache(maxsize=512)
+@script_cache(maxsize=512)
 def parse_format(text: str) -> tuple[str | Directive, ...]:
     """Literal text and directives, in order. `%%` is literal text; backslashes are left alone."""
     pieces: list[str | Directive] = []

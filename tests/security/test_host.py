@@ -72,3 +72,9 @@ def test_ls_shows_odd_names_escaped_to_a_person():
     for script in ("ls", "ls -l"):
         assert set(bash.exec(script, terminal=True).stdout).isdisjoint("\x1b\u202e\u200b")
     assert "c\u202ed\n" in bash.exec("ls | cat").stdout
+
+
+def test_one_sandboxs_aliases_never_reach_another():
+    script = "a=(x y z); p='$(pick)' e='n[`pick`]' n=(7 8 9)\necho ${p@P} ${a[`pick`]} $((e))"
+    assert Bash().exec("shopt -s expand_aliases; alias pick='echo 1'\n" + script).stdout == "1 y 8\n"
+    assert Bash().exec("pick() { echo 2; }\n" + script).stdout == "2 z 9\n"

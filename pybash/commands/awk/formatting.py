@@ -1,9 +1,9 @@
 """printf and sprintf for awk's values."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
 from pybash.commands.awk.values import Datum, FatalError, NumberTexts, Value, non_finite, number, numeric, whole
+from pybash.lazy import script_cache
 from pybash.pattern import watchdog
 from pybash.runtime.printf import FROM_ARGUMENT, Directive, parse_format
 
@@ -76,7 +76,7 @@ class QuickFormat(NamedTuple):
         return sprintf(texts, self.template, list(arguments))
 
 
-@lru_cache(maxsize=256)
+@script_cache(maxsize=256)
 def quick_format(template: str) -> QuickFormat | None:
     directives = [piece for piece in parse_format(template) if not isinstance(piece, str)]
     for text, flags, width, precision, conversion, _ in directives:

@@ -5,12 +5,13 @@ import operator
 import re
 import time
 from collections.abc import Callable
-from functools import lru_cache, reduce
+from functools import reduce
 from itertools import islice
 from typing import TYPE_CHECKING
 
 from pybash.commands.awk.fields import split_text
 from pybash.commands.awk.values import Array, Datum, FatalError, NumberTexts, Value, from_source, is_true, number, whole
+from pybash.lazy import script_cache
 from pybash.pattern import Match, Regex, watchdog
 
 if TYPE_CHECKING:
@@ -180,17 +181,13 @@ def _replace_one(text: str, found: Match | None, replacement: str | Callable[[Ma
 _SUB_ESCAPES: dict[str, list[str | int]] = {"\\\\\\&": ["\\&"], "\\\\&": ["\\", 0], "\\&": ["&"], "&": [0]}
 
 
-@lru_cache(maxsize=256)
-def _editor(regex: Regex, template: str, every: bool) -> Callable[[str], tuple[str, int]]:
+@script_cache(maxsize=256)
+def editor(regex: Regex, template: str, every: bool) -> Callable[[str], tuple[str, int]]:
+    """sub or gsub, as a function from a text to the new text and a count."""
     tokens = re.split(r"(\\\\\\[&\\]|\\{0,2}&)", template)
     parts = [part for token in tokens for part in _SUB_ESCAPES.get(token, ["\\\\" if token == "\\" * 4 else token])]
     replacement = _expander(parts) if 0 in parts else "".join(map(str, parts))
     return regex.replacer(replacement) if every else lambda text: _replace_one(text, regex.search(text), replacement)
-
-
-def editor(regex: Regex, template: str, every: bool) -> Callable[[str], tuple[str, int]]:
-    """sub or gsub, as a function from a text to the new text and a count."""
-    return (_editor if len(template) < 1024 else _editor.__wrapped__)(regex, template, every)
 
 
 def gensub(texts: NumberTexts, regex: Regex, template: str, which: Value, text: str) -> str:

@@ -1,6 +1,5 @@
 """awk: run a program of patterns and actions over records."""
 
-from functools import lru_cache
 from typing import Any
 
 from pybash.commands import (
@@ -22,6 +21,7 @@ from pybash.commands.awk.nodes import Program
 from pybash.commands.awk.parser import Parser
 from pybash.commands.awk.resolver import Resolver
 from pybash.commands.awk.values import FatalError
+from pybash.lazy import script_cache
 from pybash.text import decode
 
 _MAX_PROGRAM = 1 << 20  # Python's compiler cannot be interrupted, and takes seconds over more
@@ -53,7 +53,7 @@ class Options(Arguments):
     operands: list[str] = operands("FILE")
 
 
-@lru_cache(maxsize=256)
+@script_cache(maxsize=256)
 def _compile(sources: tuple[tuple[str, str], ...], given: frozenset[str], nesting: int) -> Compiled:
     if sum(len(text) for _, text in sources) > _MAX_PROGRAM:
         raise CommandError(f"the program is longer than {_MAX_PROGRAM} characters")

@@ -6,11 +6,11 @@ the keys, as gawk's hash tables would hold them. In a large array of strings it 
 
 import re
 from collections.abc import Awaitable, Callable
-from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from pybash.commands.awk.functions import fill
 from pybash.commands.awk.values import UNSET, Array, Datum, FatalError, Value, number, numeric
+from pybash.lazy import script_cache
 from pybash.text import encode
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ def _string_hash(key: str) -> int:
     return code
 
 
-@lru_cache(maxsize=4096)
+@script_cache(maxsize=4096)
 def _integer_hash(key: str) -> int:
     code = int(key) & _WORD
     for left, right in ((3, 5), (4, 17), (25, 6)):

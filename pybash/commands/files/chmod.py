@@ -1,17 +1,17 @@
 """chmod: change the modes of files."""
 
-from functools import lru_cache
 from typing import Self
 
 from pybash.commands import CommandError, Context, UsageError, command
 from pybash.commands.files.changing import ChangeOptions, change_all, reference_stat
 from pybash.commands.shared.failures import Failing, quoted
 from pybash.commands.shared.walk import Entry
+from pybash.lazy import script_cache
 from pybash.runtime.modes import apply_mode, mode_string
 from pybash.syntax.quoting import quote_name
 
 _NOTES = "MODE is octal, or clauses such as u+x,go=r: any of ugoa, then + - or =, then any of rwxXst or one of ugo."
-_apply = lru_cache(maxsize=256)(apply_mode)
+_apply = script_cache(maxsize=256)(apply_mode)
 
 
 class Options(ChangeOptions):

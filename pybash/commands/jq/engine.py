@@ -7,7 +7,6 @@ Values are those of `json`. Faults are `CompileError`, `JqError` and `Halt`.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import lru_cache
 from itertools import cycle
 from typing import Any, NamedTuple
 
@@ -17,6 +16,7 @@ from pybash.commands.jq.machine import TICKS, Call, Signal, as_calls, measure
 from pybash.commands.jq.nodes import CompileError, Name
 from pybash.commands.jq.parser import Parser
 from pybash.commands.jq.values import MAX_DEPTH, ON_PYODIDE, JqError, Value
+from pybash.lazy import script_cache
 from pybash.limits import LimitExceeded
 from pybash.text import decode
 
@@ -35,7 +35,7 @@ class _MissingModuleError(Exception):
     """The parser cannot wait for a file, so it starts again once that has been read."""
 
 
-@lru_cache(maxsize=256)
+@script_cache(maxsize=256)
 def _compile(source: str, variables: tuple[str, ...], modules: tuple[tuple[str, str], ...]) -> Program:
     imports = iter(range(_MOST_IMPORTS))
 

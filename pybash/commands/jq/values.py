@@ -2,9 +2,9 @@
 
 import math
 import sys
-from functools import lru_cache
 from typing import Any
 
+from pybash.lazy import script_cache
 from pybash.pattern.watchdog import check
 
 Value = Any
@@ -32,7 +32,7 @@ TYPE_NAMES: dict[type, str] = {type(None): "null", bool: "boolean", str: "string
 TYPE_NAMES |= dict.fromkeys(NUMBERS, "number")
 
 
-@lru_cache(maxsize=4096)
+@script_cache(maxsize=4096)
 def parse_number(text: str) -> int | float:
     if "." in text and len(text) < 16 and text[-1] != "0" and "e" not in text.lower() and ".0000" not in text:
         return float(text)  # the usual fraction, which a float prints the same

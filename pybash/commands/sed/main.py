@@ -3,7 +3,6 @@
 import os
 from collections.abc import AsyncIterator
 from contextlib import suppress
-from functools import lru_cache
 from typing import Any
 
 from pybash.commands import Arguments, CommandError, Context, Input, command, either, flag, operands, option, refused
@@ -12,6 +11,7 @@ from pybash.commands.sed.editor import Editor, Sink
 from pybash.commands.sed.parser import Parser
 from pybash.commands.sed.script import Piece
 from pybash.kernel.files import RegularFile
+from pybash.lazy import script_cache
 from pybash.text import decode
 
 USAGE = "[OPTION]... {SCRIPT | -e SCRIPT | -f FILE}... [FILE]..."
@@ -39,7 +39,7 @@ class Options(Arguments):
     files: list[str] = operands("FILE")
 
 
-@lru_cache(maxsize=256)
+@script_cache(maxsize=256)
 def _compile(
     pieces: tuple[Piece, ...], extended: bool, sandbox: bool, quiet: bool, end: str, nesting: int
 ) -> tuple[Program, list[str]]:

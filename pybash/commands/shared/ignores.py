@@ -1,10 +1,10 @@
 """The rules of ignore files, which git and rg share. Only rg has {a,b}."""
 
 import re
-from functools import lru_cache
 from typing import NamedTuple
 
 from pybash.commands import CommandError
+from pybash.lazy import script_cache
 from pybash.pattern import PatternError, Regex, compile_regex
 from pybash.pattern.glob import Glob, compile_glob
 
@@ -46,7 +46,7 @@ def _path_regex(glob: str, fold: bool) -> Regex | None:
         return None
 
 
-@lru_cache(maxsize=1024)
+@script_cache(maxsize=1024)
 def parse_rule(line: str, fold: bool = False, braces: bool = True) -> list[Rule]:
     line = line if line.endswith("\\ ") else line.rstrip()
     if not line or line[0] == "#":

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from decimal import Decimal
 from typing import Any
 
-from pybash.commands import Context
+from pybash.commands import CommandError, Context
 from pybash.commands.shared.batches import Batch
 from pybash.commands.system import bc_numbers as numbers
 from pybash.commands.system.bc_numbers import EXACT, ONE, ZERO, BcError
@@ -169,7 +169,7 @@ class Machine:
         if len(parameters) != len(arguments):
             raise BcError("Parameter number mismatch")
         if self.depth > _DEEPEST:
-            raise BcError(f"functions may be {_DEEPEST} calls deep")
+            raise CommandError(f"functions may be {_DEEPEST} calls deep")
         variables = self.variables
         inner: dict[str, Any] = {auto: {} if auto.endswith("[") else ZERO for auto in autos}
         for parameter, argument in zip(parameters, arguments, strict=True):

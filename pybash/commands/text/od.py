@@ -4,11 +4,11 @@ import math
 import re
 import struct
 from collections.abc import Callable
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 from pybash.commands import Arguments, CommandError, Context, command, either, flag, operands, option, refused
 from pybash.commands.text.dumps import C_NAMES, CONTROL_NAMES, DOTTED, Stretch, byte_count
+from pybash.lazy import script_cache
 
 _NAMES = [*CONTROL_NAMES.split(), "sp", *map(chr, range(33, 127)), "del"] * 2
 _SIZES = {"C": 1, "S": 2, "I": 4, "L": 8, "": 4}
@@ -69,7 +69,7 @@ def _shortest(number: float, code: str) -> str:
     return text
 
 
-@lru_cache(maxsize=64)
+@script_cache(maxsize=64)
 def _formats(text: str) -> list[Format]:
     formats = []
     for kind, size_text, trailer in re.findall(

@@ -1,10 +1,10 @@
 """sort's keys: where each lies in a line, and what it is compared as. They are worked out for many lines at once."""
 
 import re
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 from pybash.commands.shared.versions import version_key
+from pybash.lazy import script_cache
 
 _MONTHS = {name: number for number, name in enumerate(b"JAN FEB MAR APR MAY JUN JUL AUG SEP OCT NOV DEC".split(), 1)}
 _UNITS = {bytes([unit]): power for power, unit in enumerate(b"KMGTPEZY", 1)} | {b"k": 1}
@@ -79,7 +79,7 @@ def _blanks(end: bytes) -> bytes:
     return rb" \t" if end == b"\n" else rb" \t\n"
 
 
-@lru_cache(maxsize=64)
+@script_cache(maxsize=64)
 def _locator(key: Key, separator: bytes | None, end: bytes) -> re.Pattern[bytes]:
     """Matches each line. Its group is the key, or else its two groups are the line up to the key's start and end."""
     blanks, char = b"[%b]*" % _blanks(end), b"[^%b]" % end

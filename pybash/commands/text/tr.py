@@ -1,10 +1,10 @@
 """tr: translate, squeeze or delete bytes."""
 
 import re
-from functools import lru_cache
 from typing import NamedTuple
 
 from pybash.commands import Arguments, CommandError, Context, UsageError, command, flag, operands
+from pybash.lazy import script_cache
 from pybash.text import decode, encode
 
 _ALL = bytes(range(256))
@@ -115,7 +115,7 @@ def _table(
     return bytes.maketrans(source[: len(target)], target[: len(source)]), target
 
 
-@lru_cache(maxsize=128)
+@script_cache(maxsize=128)
 def _plan(sets: tuple[str, ...], complement: bool, delete: bool, truncate: bool) -> tuple[bytes | None, bytes, bytes]:
     """The table, the bytes to delete, and those that -s would squeeze."""
     first, *others = ([_part(match) for match in _ITEM.finditer(encode(text))] for text in sets)

@@ -1,11 +1,11 @@
 """Builtins for dates. A broken-down time is [year, month from 0, day, hour, minute, second, weekday, yearday]."""
 
 import re
-from functools import lru_cache
 from time import time
 
 from pybash.commands.jq.natives import NATIVES, native
 from pybash.commands.jq.values import NUMBERS, JqError, Value, whole
+from pybash.lazy import script_cache
 from pybash.runtime.clock import MONTHS, SECOND, WEEKDAYS, from_wall, local_time, strftime, wall_seconds
 
 _SHORTHANDS = {"T": "%H:%M:%S", "X": "%H:%M:%S", "R": "%H:%M", "F": "%Y-%m-%d", "D": "%m/%d/%y", "x": "%m/%d/%y"}
@@ -52,7 +52,7 @@ def _format(moment: Value, layout: Value, *zones: Value) -> str:
     return strftime(layout, seconds * SECOND, zone)
 
 
-@lru_cache(maxsize=64)
+@script_cache(maxsize=64)
 def _reader(layout: str) -> tuple[re.Pattern[str], list[str]]:
     layout = re.sub(r"%[-_0^#EO]*(.)", lambda match: _SHORTHANDS.get(match[1], "%" + match[1]), layout)
     letters, pattern = [], ""

@@ -1,18 +1,18 @@
 """Builtins for regular expressions."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import islice
 
 from pybash.commands.jq.natives import native
 from pybash.commands.jq.operators import add
 from pybash.commands.jq.values import TYPE_NAMES, JqError, Value
 from pybash.commands.jq.writer import type_error
+from pybash.lazy import script_cache
 from pybash.pattern import Match, PatternError, Regex, compile_regex
 from pybash.pattern.watchdog import check
 
 
-@lru_cache(maxsize=256)
+@script_cache(maxsize=256)
 def _compile(source: str, flags: str) -> Regex:
     if flags.strip("gixnspl"):
         raise JqError(f"{flags} is not a valid modifier string")
