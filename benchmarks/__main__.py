@@ -14,7 +14,7 @@ SLOW = 2.0  # seconds: after such a round, more would tell nothing new
 
 
 def measure(workload, engines, rounds):
-    """Each engine's median time, or None where its output is wrong or never comes. The engines take turns, so noise hits all."""
+    """Each engine's median time, or None if it fails. The engines take turns, so that noise hits them all."""
     expected = ENGINES["bash"](workload.script.replace("@ROUND@", "0"), workload.files)[1]
     times, wrong = defaultdict(list), set()
     for round_ in range(1 + rounds * (15 if workload.short else 1)):
