@@ -19,7 +19,7 @@ from pybash.limits import Limits
 from pybash.result import Result
 from pybash.runtime.features import FEATURES, check_installed
 from pybash.session import Session
-from pybash.text import encode
+from pybash.text import as_bytes
 
 if TYPE_CHECKING:
     from pybash.commands.custom.functions import CustomCommand
@@ -105,9 +105,7 @@ class Bash:
             if callable(content):
                 self.fs.write_lazy(posixpath.join(self.cwd, path), content)
             else:
-                self.fs.write_bytes(
-                    posixpath.join(self.cwd, path), encode(content) if isinstance(content, str) else content
-                )
+                self.fs.write_bytes(posixpath.join(self.cwd, path), as_bytes(content))
         self._initial_files = None if fs is None and not (files or cwd or self._extra_programs) else self.fs.copy()
 
     def _connect(self) -> None:

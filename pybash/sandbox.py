@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from pybash.bash import Bash
 from pybash.result import Result
-from pybash.text import encode
+from pybash.text import as_bytes
 
 
 class Sandbox:
@@ -29,7 +29,7 @@ class Sandbox:
 
     def write_files(self, files: Mapping[str, str | bytes]) -> None:
         for path, content in files.items():
-            self.bash.fs.write_bytes(self._absolute(path), encode(content) if isinstance(content, str) else content)
+            self.bash.fs.write_bytes(self._absolute(path), as_bytes(content))
 
     def read_file(self, path: str) -> str:
         return self.bash.fs.read_text(self._absolute(path))

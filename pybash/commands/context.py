@@ -14,7 +14,7 @@ from pybash.kernel.pipes import BrokenPipe, Collector
 from pybash.kernel.process import Process
 from pybash.kernel.waiting import give_way
 from pybash.syntax.quoting import quote_name
-from pybash.text import encode
+from pybash.text import as_bytes
 
 if TYPE_CHECKING:
     from pybash.net import Request
@@ -225,7 +225,7 @@ class Context:
         output = Collector(self.budget)
         fds: dict[int, OpenFile] = {1: output}
         if stdin is not None:
-            fds[0] = Text(encode(stdin) if isinstance(stdin, str) else stdin)
+            fds[0] = Text(as_bytes(stdin))
         status = await self.spawn_shell(script, fds=fds).wait()
         return status, await output.collect()
 

@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Callable, Coroutine
-from typing import Any, TypeVar
+from typing import Any
 
 from pybash.compiler.codegen import Source
 from pybash.kernel.waiting import on_new_stack
@@ -77,16 +77,13 @@ class Emitter(Source):
         """For text that bash parses only when it is about to run, by the options of that moment."""
         return configure(Parser(text, line), self._shell)
 
-    def unit(self: "EmitterType", emit: Callable[..., str | None], *arguments: Any) -> "Unit":
+    def unit(self, emit: Callable[..., str | None], *arguments: Any) -> "Unit":
         """`emit(emitter, *arguments)` writes the statements, and may return an expression for the result."""
         return Unit(type(self), self.hot, emit, *arguments)
 
     def separately(self, emit: Callable[..., str | None], *arguments: Any) -> str:
         """An expression that runs something nested too deeply for this function."""
         return f"(await on_new_stack({self.constant(self.unit(emit, *arguments))}.call(sh)))"
-
-
-EmitterType = TypeVar("EmitterType", bound=Emitter)
 
 
 class Unit:

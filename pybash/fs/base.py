@@ -10,7 +10,7 @@ from pybash.fs.deferred import Fetch
 from pybash.fs.errors import os_error
 from pybash.fs.nodes import EXECUTE, READ, TYPE, USER, WRITE, Node, Stat
 from pybash.fs.volume import Volume
-from pybash.text import decode, encode
+from pybash.text import as_bytes, decode, encode
 
 MAX_LINKS = 40
 MAX_NAME = 255
@@ -19,10 +19,6 @@ DEVICE_BITS = 40  # inode numbers that differ above these are on different mount
 
 
 Provider = Callable[[], str | bytes | Awaitable[str | bytes]]
-
-
-def _as_bytes(content: str | bytes) -> bytes:
-    return encode(content) if isinstance(content, str) else bytes(content)
 
 
 class FileSystem(Volume):
@@ -227,7 +223,7 @@ class FileSystem(Volume):
     def write_lazy(self, path: str, provider: Provider) -> None:
         """Make a file whose content is what `provider()`, sync or async, gives when the file is first read."""
         with self.lock:
-            self.defer(self._writable_file(path).ino, Fetch(provider, convert=_as_bytes))
+            self.defer(self._writable_file(path).ino, Fetch(provider, convert=as_bytes))
 
     def write_text(self, path: str, text: str, append: bool = False) -> None:
         self.write_bytes(path, encode(text), append)

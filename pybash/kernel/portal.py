@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Awaitable, Callable
 from concurrent.futures import CancelledError, Future
 from typing import Any, TypeVar
 
@@ -32,7 +32,7 @@ class Portal:
 
     def call(self, start: Callable[[], Awaitable[T]]) -> T:
         """From a sync function."""
-        return self.submit(start).result() if HAS_THREADS else self.kernel.run_within(_awaited(start))
+        return self.submit(start).result() if HAS_THREADS else self.kernel.run_within(start())
 
     async def call_async(self, start: Callable[[], Awaitable[T]]) -> T:
         if not HAS_THREADS and self.kernel.host.loop is None:  # the process is not waiting, but further up the stack
@@ -55,10 +55,3 @@ class Portal:
         self.closed = True
         while self.requests:
             self.requests.popleft()[1].cancel()
-
-
-def _awaited(start: Callable[[], Awaitable[T]]) -> Coroutine[Any, Any, T]:
-    async def call() -> T:
-        return await start()
-
-    return call()

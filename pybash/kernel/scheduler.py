@@ -2,10 +2,10 @@
 
 import sys
 from collections import deque
-from collections.abc import Awaitable, Callable, Coroutine, Iterator, Mapping
+from collections.abc import Awaitable, Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from time import monotonic
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from pybash.fs import FileSystem
 from pybash.kernel.budget import TIME_SLICE, Budget
@@ -97,7 +97,7 @@ class Kernel:
         with self.fs.suspending():
             return self._turn(main)
 
-    def run_within(self, call: Coroutine[Any, Any, T]) -> T:
+    def run_within(self, call: Awaitable[T]) -> T:
         """Finish `call` for code that can neither await nor wait on a thread. The running process stands still."""
         outer = self.running
         outcome: list[T | Exception] = []

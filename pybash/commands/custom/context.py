@@ -14,13 +14,9 @@ from pybash.kernel.files import BLOCK, OpenFile, Text
 from pybash.kernel.pipes import BrokenPipe, Collector
 from pybash.kernel.portal import Portal
 from pybash.result import Result
-from pybash.text import decode, encode
+from pybash.text import as_bytes, decode
 
 Caller = Callable[[Callable[[], Awaitable[Any]]], Any]
-
-
-def _as_bytes(data: str | bytes) -> bytes:
-    return encode(data) if isinstance(data, str) else bytes(data)
 
 
 class CommandContext:
@@ -51,7 +47,7 @@ class CommandContext:
         self, script: str, *, stdin: str | bytes = b"", env: dict[str, str] | None = None, cwd: str | None = None
     ) -> Any:
         """Run a script in a child shell, on the same budget, and give its `Result`."""
-        return self._call(lambda: self._exec(script, _as_bytes(stdin), self.env | (env or {}), cwd))
+        return self._call(lambda: self._exec(script, as_bytes(stdin), self.env | (env or {}), cwd))
 
     async def _exec(self, script: str, stdin: bytes, env: dict[str, str], cwd: str | None) -> Result:
         budget = self._ctx.budget
@@ -144,7 +140,7 @@ class _Writer:
         self._outbox = outbox
 
     def write(self, data: str | bytes) -> Any:
-        return self._outbox.add(self._output, _as_bytes(data))
+        return self._outbox.add(self._output, as_bytes(data))
 
 
 class _Files:
@@ -170,7 +166,7 @@ class _Files:
     def write_bytes(self, path: str, data: str | bytes, append: bool = False) -> Any:
         async def write() -> None:
             await self._fs.makedirs(path.rpartition("/")[0] or ".")
-            await self._fs.write_bytes(path, _as_bytes(data), "a" if append else "w")
+            await self._fs.write_bytes(path, as_bytes(data), "a" if append else "w")
 
         return self._call(write)
 
