@@ -1,6 +1,6 @@
 """What is left of the `Limits` during one `exec`."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from itertools import chain, repeat
 from time import monotonic
 
@@ -12,9 +12,11 @@ OBJECT_SIZE = 64  # charged for each line, element or variable, on top of its by
 _FUEL = 250
 
 
-def _exceeded(limit: str) -> Iterator[None]:
-    raise LimitExceeded(limit)
-    yield
+def _too_many_rounds() -> None:
+    raise LimitExceeded("loop_iterations")
+
+
+_NO_MORE_ROUNDS = iter(_too_many_rounds, None)
 
 
 class Budget:
@@ -32,7 +34,7 @@ class Budget:
         self.fuel = min(_FUEL, limits.commands)
         self._commands = limits.commands - self.fuel
         self.watchers: set[object] = set()  # while there are any, every command calls `refuel`
-        self.rounds = chain(repeat(None, limits.loop_iterations), _exceeded("loop_iterations"))
+        self.rounds = chain(repeat(None, limits.loop_iterations), _NO_MORE_ROUNDS)
         self.held = 0
         self.gauges: dict[object, Callable[[], int]] = {}  # who has memory that is not `held`, and how to measure it
         self._estimate = 0

@@ -1,5 +1,6 @@
 """Runs the processes of one `exec` in turn, with or without an event loop."""
 
+import gc
 import sys
 from collections import deque
 from collections.abc import Awaitable, Callable, Iterator, Mapping
@@ -28,6 +29,19 @@ class Program(Protocol):
 
 T = TypeVar("T")
 LONGEST_IDLE = 0.02  # so that `cancel` from another thread is seen soon
+YOUNG_OBJECTS = 100_000
+
+
+def _collect_less_often() -> int:
+    """Python looks for cycles after every few hundred new objects, which doubles the time to build a large table.
+
+    Returns the threshold to put back, or 0 if the host, or another `exec`, has seen to it already.
+    """
+    usual = gc.get_threshold()[0]
+    if not 0 < usual < YOUNG_OBJECTS:
+        return 0
+    gc.set_threshold(YOUNG_OBJECTS)
+    return usual
 
 
 class Kernel:
@@ -67,19 +81,20 @@ class Kernel:
 
     def run(self, main: Process) -> None:
         """Run until every process has ended."""
+        threshold = _collect_less_often()
         try:
             while (idle := self._locked_turn(main)) is not None:
                 if idle or len(sys._current_frames()) > 1:  # another thread may be waiting for the files
                     self.host.idle(idle)
         finally:
-            self._kill_all()
+            self._finish(threshold)
 
     async def run_async(self, main: Process) -> None:
         """The same, letting the event loop run between time slices."""
         import asyncio
 
         self.host.loop = asyncio.get_running_loop()
-        hooks = sys.get_asyncgen_hooks()
+        hooks, threshold = sys.get_asyncgen_hooks(), _collect_less_often()
         try:
             while True:
                 sys.set_asyncgen_hooks(None, None)  # the loop must not adopt our processes' generators
@@ -91,7 +106,7 @@ class Kernel:
                     return
                 await self.host.idle_async(idle)
         finally:
-            self._kill_all()
+            self._finish(threshold)
 
     def _locked_turn(self, main: Process) -> float | None:
         with self.fs.suspending():
@@ -163,7 +178,9 @@ class Kernel:
             watchdog.BUDGET.reset(watched)
         return None
 
-    def _kill_all(self) -> None:
+    def _finish(self, threshold: int) -> None:
+        if threshold:
+            gc.set_threshold(threshold)
         self.running = None
         while self.processes:
             process = next(reversed(self.processes.values()))
