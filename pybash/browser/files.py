@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from pybash.browser.wire import PageFunction
 from pybash.fs import FileSystem, Pending, Stat, os_error
+from pybash.fs.deferred import LazyStat
 
 T = TypeVar("T")
 _MILLISECOND = 1_000_000
@@ -48,12 +49,11 @@ class Operations:
 
     def stat(self, path: str, follow: bool) -> dict[str, Any]:
         stat = self.fs.stat(path, follow)
+        stat = stat.measured(True) if isinstance(stat, LazyStat) else stat
         return _kind(stat) | {"mode": stat.mode & 0o7777, "size": stat.size, "mtime": stat.mtime_ns // _MILLISECOND}
 
     def entries(self, path: str) -> list[dict[str, Any]]:
-        """No sizes, which would load lazy files."""
-        kinds = {name: self.fs.find(posixpath.join(path, name), False).stat() for name in self.fs.listdir(path)}
-        return [{"name": name, **_kind(stat)} for name, stat in kinds.items()]
+        return [{"name": name, **_kind(stat)} for name, stat in self.fs.scandir(path)]
 
     def utimes(self, path: str, atime: int, mtime: int) -> None:
         self.fs.utime(path, atime * _MILLISECOND, mtime * _MILLISECOND)
@@ -63,7 +63,7 @@ class Operations:
         return self.fs.realpath(path)
 
     def _is_directory(self, path: str) -> bool:
-        return self.fs.find(path, False).stat().is_dir
+        return self.fs.stat(path, False).is_dir
 
     def tree(self, path: str) -> list[str]:
         """`path` and all below it, parents first."""
@@ -86,7 +86,8 @@ class Operations:
         fs = self.fs
         if self._is_directory(source) and not recursive:
             raise os_error(errno.EISDIR, source)
-        stats = {old: fs.stat(old, False) for old in self.tree(source)}  # loads lazy files before any change
+        stats = {old: fs.stat(old, False) for old in self.tree(source)}
+        contents = {old: fs.read_bytes(old) for old, stat in stats.items() if stat.is_file}  # a wait starts all again
         for old, stat in stats.items():
             new = path + old.removeprefix(source)
             if stat.is_dir:
@@ -95,7 +96,7 @@ class Operations:
                 self.remove(new, recursive=False, force=True)
                 fs.symlink(fs.readlink(old), new)
             else:
-                fs.write_bytes(new, fs.read_bytes(old))
+                fs.write_bytes(new, contents.get(old, b""))
                 fs.chmod(new, stat.mode)
 
     def move(self, source: str, path: str) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any, Generic, TypeVar
 
 from pybash.fs.errors import MESSAGES, os_error
+from pybash.fs.nodes import Stat
 
 T = TypeVar("T")
 HAS_THREADS = sys.platform != "emscripten"
@@ -45,11 +46,6 @@ class Fetch(Generic[T]):
         self._value: T = _UNKNOWN
         self._error: Exception | None = None
         self._running = False
-
-    @property
-    def is_immediate(self) -> bool:
-        """Whether `result` is sure not to wait for an event loop."""
-        return self._value is not _UNKNOWN or not (self.blocking or is_async(self.call))
 
     def result(self, may_suspend: bool) -> T:
         """With `may_suspend`, raise `Pending` rather than wait."""
@@ -93,3 +89,16 @@ class Fetch(Generic[T]):
 
         with ThreadPoolExecutor(1) as thread:  # this one may be running an event loop already
             thread.submit(asyncio.run, finish()).result()
+
+
+class LazyStat(Stat):
+    """Of a file that is not loaded yet, so that its size is unknown. A command awaits `Files.measured` for that."""
+
+    fetch: Fetch[bytes]
+
+    @property
+    def size(self) -> int:
+        return len(self.fetch.result(False))
+
+    def measured(self, may_suspend: bool) -> Stat:
+        return Stat(self.ino, self.mode, len(self.fetch.result(may_suspend)), *self[3:])

@@ -1,14 +1,12 @@
 """Files held in memory."""
 
 from _thread import RLock
-from collections.abc import Callable
-from contextlib import suppress
 from stat import S_IFDIR, S_IFREG
 from time import time_ns
 from typing import Self
 
 from pybash.fs.base import FileSystem
-from pybash.fs.deferred import Fetch
+from pybash.fs.deferred import Fetch, LazyStat
 from pybash.fs.layers import Layer
 from pybash.fs.nodes import TYPE, Node, Stat
 from pybash.limits import LimitExceeded
@@ -22,16 +20,6 @@ class Unloaded:
 class _Lazy(Unloaded):
     def __init__(self, fetch: Fetch[bytes]) -> None:
         self.fetch = fetch
-
-
-class _LazyStat(Stat):
-    """A lazy file's size is known only once it is loaded, and listing a directory should not load it."""
-
-    measure: Callable[[], int]
-
-    @property
-    def size(self) -> int:
-        return self.measure()
 
 
 class InMemoryFs(FileSystem):
@@ -112,13 +100,8 @@ class InMemoryFs(FileSystem):
     def describe(self, node: Node) -> Stat:
         if type(node.content) is not _Lazy:
             return node.stat()
-        fetch = node.content.fetch
-        if not fetch.is_immediate:
-            with suppress(OSError):  # whoever reads it is told
-                node = self.load(node)
-            return node.stat()
-        stat = _LazyStat(*node.stat())
-        stat.measure = lambda: len(fetch.result(False))
+        stat = LazyStat(*node.stat())
+        stat.fetch = node.content.fetch
         return stat
 
     def node(self, ino: int) -> Node:

@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 from typing import NamedTuple, Self
 
 from pybash.fs.base import DEVICE_BITS, FileSystem
-from pybash.fs.deferred import Fetch
+from pybash.fs.deferred import Fetch, LazyStat
 from pybash.fs.errors import os_error
 from pybash.fs.memory import InMemoryFs
 from pybash.fs.nodes import Node, Stat
@@ -142,7 +142,12 @@ class MountableFs(FileSystem):
 
     def describe(self, node: Node) -> Stat:
         stat = self._reader(node.ino)[0].describe(node if node.ino <= _INNER else self._inner(node))
-        return stat if node.ino <= _INNER else Stat(node.ino, stat.mode, stat.size, *stat[3:])
+        if node.ino <= _INNER:
+            return stat
+        outer = type(stat)(node.ino, *stat[1:])
+        if isinstance(stat, LazyStat):
+            vars(outer).update(vars(stat))
+        return outer
 
     def child(self, directory: Node, name: str) -> Node | None:
         if (joint := self._joints.get((directory.ino, name))) is not None:

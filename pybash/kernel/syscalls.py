@@ -6,6 +6,7 @@ from stat import S_IFCHR, S_IFIFO, S_IFREG
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from pybash.fs import Pending, Stat, os_error
+from pybash.fs.deferred import LazyStat
 from pybash.fs.nodes import EXECUTE, READ, TYPE, WRITE, Node
 from pybash.kernel.files import Device, OpenFile, RegularFile
 from pybash.kernel.pipes import Pipe, open_fifo
@@ -88,6 +89,21 @@ class Files:
     def _stat(self, path: str, follow: bool) -> Stat:
         node = self.storage.find(path, follow)
         return self.storage.describe(node) if node.ino else self._descriptor(node, path).stat()
+
+    async def measured(self, stat: Stat, path: str) -> Stat:
+        """Await this before using the `size` of a file that has not been opened: a lazy one has to be loaded."""
+        if type(stat) is not LazyStat:
+            return stat
+        try:
+            return await self._retry(stat.measured, True)
+        except OSError as error:
+            error.filename = path
+            raise
+
+    async def size(self, path: str, follow: bool = True) -> int:
+        """0 where there is no file."""
+        stat = await self.probe(path, follow)
+        return 0 if stat is None else (await self.measured(stat, path)).size
 
     async def probe(self, path: str, follow: bool = True) -> Stat | None:
         """`stat`, or None where that fails."""

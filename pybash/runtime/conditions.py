@@ -27,7 +27,6 @@ _FILE_TESTS: dict[str, Callable[[Stat], object]] = {
     "-h": lambda stat: stat.is_symlink,
     "-k": lambda stat: stat.mode & S_ISVTX,
     "-p": lambda stat: stat.is_fifo,
-    "-s": lambda stat: stat.size,
     "-u": lambda stat: stat.mode & S_ISUID,
     "-G": lambda stat: stat.gid == USER,
     "-L": lambda stat: stat.is_symlink,
@@ -41,6 +40,11 @@ async def unary_test(sh: Shell, operator: str, operand: str) -> bool:
     if operator in _FILE_TESTS:
         stat = await sh.fs.probe(operand, follow=operator not in ("-h", "-L"))
         return stat is not None and bool(_FILE_TESTS[operator](stat))
+    if operator == "-s":
+        try:
+            return await sh.fs.size(operand) > 0
+        except OSError:
+            return False
     if operator in _ACCESS:
         return await sh.fs.access(operand, _ACCESS[operator])
     if operator == "-v":

@@ -3,16 +3,57 @@ import zipfile
 
 import pytest
 
-from pybash import Bash, Entry, FsspecStorage, OverlayFs
+from pybash import Bash, Entry, FsspecStorage, InMemoryFs, MountableFs, OverlayFs
+from pybash.fs import deferred
 
 
-def test_a_lazy_file_is_loaded_once_on_first_read_and_never_if_written_first():
+def lazy_shell(contents, is_async, calls, mounted=False):
+    def provider(name):
+        def provide():
+            calls.append(name)
+            return contents[name]
+
+        async def provide_later():
+            return provide()
+
+        return provide_later if is_async else provide
+
+    fs = MountableFs().mount("/w", InMemoryFs()) if mounted else None
+    return Bash(fs=fs, cwd="/w", git=True, files={name: provider(name) for name in contents})
+
+
+@pytest.mark.parametrize("mounted", [False, True])
+@pytest.mark.parametrize("is_async", [False, pytest.param(True, marks=pytest.mark.host_only)])
+def test_a_lazy_file_is_loaded_once_on_first_read_and_never_if_written_first(is_async, mounted):
     calls = []
-    bash = Bash(files={name: lambda name=name: calls.append(name) or "text\n" for name in ("read", "written", "sized")})
-    assert bash.exec("ls; [ -f read ] && echo new > written; cat written").stdout == "read\nsized\nwritten\nnew\n"
+    bash = lazy_shell(dict.fromkeys(["read", "written", "sized", "x", "y"], "text\n"), is_async, calls, mounted)
+    script = """ls -F; find . -name 'r*'; tree; rg --files; echo *; [ -f read ] && echo new > written
+        cp written x; chmod 600 y; touch y; mv y z; rm z; grep -r --include=written new"""
+    assert bash.exec(script).stdout.endswith("written:new\n")
     assert calls == []
     assert bash.exec("cat read; echo more >> read; cat read; stat -c %s sized").stdout == "text\ntext\nmore\n5\n"
     assert calls == ["read", "sized"]
+
+
+@pytest.mark.host_only
+@pytest.mark.parametrize(
+    "script",
+    [
+        *("ls -lS --time-style=+", "ls -s", "du -ab", "stat -c '%s %F' *", "tree -s", "tree --sort=size", "wc *"),
+        *("find -size +1", "find -empty", "find -printf '%s %k '", "[ -s a ]; echo $?; [[ -s empty ]]"),
+        *("grep -r 1", "rg --max-filesize 9 1", "tar cf - . | tar xOf -", "zip -q empty a; unzip -p empty"),
+        *("truncate -r a b; truncate -s +1 a; wc -c a b", "gzip -v b", "rm -i empty", "mkdir d; diff empty d/.."),
+        *("sqlite3 empty 'select 1'", "git init -q; git add .; git status -s", "diff a b | patch a", "file *"),
+        *("cp b c; cat c", "tail -1 b", "cmp a b", "jq . a"),
+        *("echo 1 > /tmp/a; tar cf - -C /tmp a | tar df - | grep -v time", "od a", "xxd -s -1 a", "sed -i 1d b; cat b"),
+    ],
+)  # fmt: skip
+def test_a_command_that_needs_a_size_waits_for_it(script, monkeypatch):
+    contents = {"a": "1\n", "b": "12\n" * 400, "empty": ""}
+    expected = Bash(cwd="/w", git=True, files=contents).exec(script)
+    monkeypatch.setattr(deferred, "HAS_THREADS", False)  # as in a browser, where nothing else could wait
+    result = asyncio.run(lazy_shell(contents, True, []).exec_async(script))
+    assert (result.output, result.exit_code) == (expected.output, expected.exit_code)
 
 
 @pytest.mark.host_only

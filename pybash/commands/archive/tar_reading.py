@@ -167,7 +167,11 @@ class Extractor:
             problems = ["Mode differs"] * (stat.mode & 0o7777 != member.mode)
             if member.kind == FILE:
                 problems += ["Mod time differs"] * (stat.mtime_ns // SECOND != member.mtime_ns // SECOND)
-                problems += ["Size differs"] if stat.size != member.size else await self._compare_contents(fs, path)
+                problems += (
+                    ["Size differs"]
+                    if await fs.size(path, False) != member.size
+                    else await self._compare_contents(fs, path)
+                )
         self.log += [f"{path}: {problem}\n" for problem in problems]
         if problems or stat is None:
             self.ctx.status = self.ctx.status or 1

@@ -107,7 +107,7 @@ class Archiver:
         await self.log.flush()
 
     async def _member(self, entry: Entry) -> Member:
-        options, stat, names = self.options, entry.stat, self.names
+        options, stat, names = self.options, await self.ctx.fs.measured(entry.stat, entry.path), self.names
         kind, target = KINDS[stat.mode & TYPE], ""
         name = names.transformed(await names.safe(entry.path))
         if kind == DIRECTORY:

@@ -118,7 +118,7 @@ async def zip_command(ctx: Context, options: Options) -> None:
     doomed = any_of(paths if options.action == "delete" else [])
     buffer, report = io.BytesIO(), []
     try:
-        old = await load(ctx, path) if existing and existing.size else ZipFile(io.BytesIO(), "w")
+        old = await load(ctx, path) if existing and await ctx.fs.size(path) else ZipFile(io.BytesIO(), "w")
         previous = {info.filename: info for info in old.infolist()}
         with ZipFile(buffer, "w") as archive:
             for name in {**previous, **files}:

@@ -157,6 +157,12 @@ class _Files:
     def exists(self, path: str) -> Any:
         return self._call(lambda: self._fs.access(path, 0))
 
+    def stat(self, path: str, follow: bool = True) -> Any:
+        async def measured() -> Any:
+            return await self._fs.measured(await self._fs.stat(path, follow), path)
+
+        return self._call(measured)
+
     def read_text(self, path: str) -> Any:
         async def text() -> str:
             return decode(await self._fs.read_bytes(path))

@@ -119,6 +119,7 @@ async def du(ctx: Context, options: Options) -> None:
                     continue
                 if not options.count_links:
                     seen.add(stat.ino)
+                stat = stat if options.inodes else await ctx.fs.measured(stat, entry.path)
                 size = 1 if options.inodes else stat.size if apparent else disk_usage(stat)
                 sums.append(Sum(size, getattr(stat, _TIMES[options.time or "mtime"])))
                 if entry.descend:

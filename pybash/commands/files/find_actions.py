@@ -122,8 +122,11 @@ def _printer(search: Search, output: Batch, text: str) -> Callable[[Entry], Awai
         raise ValueError("error: % at end of format string")
     size = sum(int(width or 0) for width in parts[2::5])
     search.ctx.budget.reserve(size)
+    shows_size = not {"b", "k", "s", "S"}.isdisjoint(parts[4::5])
 
     async def run(entry: Entry) -> bool:
+        if shows_size:
+            entry.stat = await search.ctx.fs.measured(entry.stat, entry.path)
         output.append(literals[0])
         for flags, width, precision, name, after in directives:
             field = str(_FIELDS[name](entry)) if name in _FIELDS else await _other_field(search, entry, name)

@@ -44,7 +44,7 @@ def plain(search: Search, word: str) -> Test:
     async def empty(entry: Entry) -> bool:
         if entry.stat.is_dir:
             return await fs.access(entry.path, READ) and not await fs.listdir(entry.path)
-        return entry.stat.is_file and not entry.stat.size
+        return entry.stat.is_file and not (await fs.measured(entry.stat, entry.path)).size
 
     if word in _ACCESS:
         return Test(lambda entry: fs.access(entry.path, _ACCESS[word]), True)
@@ -65,7 +65,11 @@ async def parse(search: Search, word: str, text: str) -> Test:
     if word == "-size":
         sign, digits, letter = _fields(word, text, r"([-+]?)(\d+)([bcwkMG]?)")
         compare, number, unit = _COMPARE[sign], int(digits), _SIZE_UNITS[letter]
-        return Test(lambda entry: compare(-(-entry.stat.size // unit), number))
+
+        async def has_size(entry: Entry) -> bool:
+            return bool(compare(-(-(await search.ctx.fs.measured(entry.stat, entry.path)).size // unit), number))
+
+        return Test(has_size, True)
     if word in ("-user", "-group"):
         owner = find_id(text, USERS if word == "-user" else GROUPS)
         if owner is None:

@@ -46,6 +46,8 @@ class Lister:
             files.reverse()
 
     async def show(self, files: list[Listed], heading: str = "", total: bool = False) -> None:
+        if self.options.long or self.options.space or self.options.order == "size":
+            files[:] = [(name, path, await self.ctx.fs.measured(stat, path)) for name, path, stat in files]
         self.sort(files)
         if self.options.directories_first and self.options.order != "none":
             targets = [await self.ctx.fs.probe(path) if stat.is_symlink else stat for _, path, stat in files]

@@ -68,7 +68,8 @@ async def _has_contents(ctx: Context, path: str) -> bool:
 
 
 async def _agrees(ctx: Context, entry: Entry) -> bool:
-    return await confirm(ctx, f"rm: remove {type_name(entry.stat)} {quoted(entry.path)}? ")
+    stat = await ctx.fs.measured(entry.stat, entry.path)
+    return await confirm(ctx, f"rm: remove {type_name(stat)} {quoted(entry.path)}? ")
 
 
 @command("rm")

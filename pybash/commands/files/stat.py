@@ -76,6 +76,7 @@ async def stat_command(ctx: Context, options: Options) -> None:
     async def describe(path: str) -> None:
         with Failing("cannot read file system information for {}" if options.file_system else "cannot statx {}", path):
             stat = ctx.stdin.stat() if path == "-" else await ctx.fs.stat(path, options.follow)
+            stat = await ctx.fs.measured(stat, path)
         fields = _filesystem_fields(ctx) if options.file_system else _file_fields(path, stat)
         fields |= {"n": path, "N": quote(path), "%": "%", "": "%", "\n": "%\n"}
         if stat.is_symlink:

@@ -110,6 +110,8 @@ class Tree:
             if node.is_dir or (
                 not options.directories and (not self.wanted or any(glob.matches(name) for glob in self.wanted))
             ):
+                if options.size or options.order == "size":
+                    node = node._replace(stat=await fs.measured(stat, path))
                 nodes.append(node)
         nodes.sort(key=_ORDERS[options.order], reverse=options.reverse)
         if options.directories_last is not None:

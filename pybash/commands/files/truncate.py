@@ -47,7 +47,11 @@ async def truncate(ctx: Context, options: Options) -> None:
     if not options.files:
         raise UsageError("missing file operand")
     with Failing("cannot stat {}", options.reference or ""):
-        reference = None if options.reference is None else await ctx.fs.stat(options.reference)
+        reference = (
+            None
+            if options.reference is None
+            else await ctx.fs.measured(await ctx.fs.stat(options.reference), options.reference)
+        )
 
     async def resize(path: str) -> None:
         stat = await ctx.fs.probe(path)

@@ -94,7 +94,7 @@ class Objects:
         return await self.fs.listdir(path) if await self.fs.probe(path) else []
 
     async def _load(self, path: str) -> bytes:
-        self.ctx.hold((await self.fs.stat(path)).size)
+        self.ctx.hold(await self.fs.size(path))
         return await self.fs.read_small(path)
 
     async def _pack_indexes(self) -> "dict[str, PackIndex]":

@@ -51,7 +51,7 @@ class Worktree:
                 raise fatal(f"{key} is not supported")
         self = cls(repo)
         if stat := await repo.fs.probe(repo.directory + "/index"):
-            repo.ctx.hold(8 * stat.size)
+            repo.ctx.hold(8 * (await repo.fs.measured(stat, "index")).size)
             written = _stamp(stat)[1]
             for row in read_index(BytesIO(await repo.fs.read_small(repo.directory + "/index"))):
                 path, entry = decode(row.name), Entry(row.mode, decode(row.sha))
@@ -119,7 +119,8 @@ class Worktree:
         return None
 
     async def stat(self, path: str) -> Stat | None:
-        return None if await self.blocker(path) else await self.fs.probe(self.place(path), False)
+        stat = None if await self.blocker(path) else await self.fs.probe(self.place(path), False)
+        return stat and await self.fs.measured(stat, path)
 
     async def is_obstructed(self, path: str, going: Container[str] = ()) -> bool:
         """Whether making this file would destroy something, other than what is `going` anyway."""

@@ -139,7 +139,7 @@ class Session:
         existing = None if path == "-" else await ctx.fs.probe(path)
         if existing and options.keep and options.document is None:
             return await self.say(f"File ‘{path}’ already there; not retrieving.\n\n")
-        offset = existing.size if existing and options.resume else 0
+        offset = await ctx.fs.size(path) if existing and options.resume else 0
         headers = [*[("Range", f"bytes={offset}-")] * bool(offset), *request.headers]
         transfer = await self._ask_logging_in(url, request._replace(url=str(url), headers=headers))
         if options.spider and transfer.response.status in (500, 501):  # perhaps it does not know HEAD

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from pybash.commands import CommandError, Context
 from pybash.commands.search.rg_options import Options
+from pybash.commands.search.searcher import UNLIMITED
 from pybash.commands.shared import ignores
 from pybash.commands.shared.ignores import Rule, parse_rule
 from pybash.commands.shared.walk import Entry, Messages, walk
@@ -112,5 +113,7 @@ class Selection:
             elif entry.descend:
                 entry.descend = entry.depth < options.max_depth
                 levels[entry.depth + 1 :] = [await self._enter(absolute.rstrip("/") + "/", levels[entry.depth])]
-            elif entry.stat.is_file and entry.stat.size <= options.max_size:
+            elif entry.stat.is_file and (
+                options.max_size == UNLIMITED or await self.ctx.fs.size(entry.path) <= options.max_size
+            ):
                 yield entry

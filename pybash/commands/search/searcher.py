@@ -204,8 +204,8 @@ class Searcher:
         return self.found
 
     async def open(self, path: str, stat: Stat | None) -> Input | bytes:
-        """A small file is read at once, which in a tree costs far less than opening it."""
-        if stat and stat.size < _SAMPLE and stat.ino and stat.is_file:
+        """A small file is read at once, which in a tree costs far less than opening it. A lazy one has no size yet."""
+        if type(stat) is Stat and stat.size < _SAMPLE and stat.ino and stat.is_file:
             return await self.ctx.fs.read_small(path)
         return await self.ctx.open(path)
 

@@ -2,6 +2,7 @@
 
 import re
 from codecs import getincrementaldecoder
+from contextlib import suppress
 
 from pybash.commands import Arguments, Context, Input, command, flag, operands, option
 from pybash.commands.text.options import listed_files
@@ -59,7 +60,11 @@ async def _count(source: Input, options: Options) -> list[int]:
 
 async def _column_width(ctx: Context, paths: list[str]) -> int:
     stats = [ctx.stdin.stat() if path == "-" else await ctx.fs.probe(path) for path in paths or ["-"]]
-    digits = len(str(sum(stat.size for stat in stats if stat and stat.is_file)))
+    total = 0
+    for path, stat in zip(paths or ["-"], stats, strict=True):
+        with suppress(OSError):  # it is reported when the file is read
+            total += (await ctx.fs.measured(stat, path)).size if stat and stat.is_file else 0
+    digits = len(str(total))
     return digits if all(stat.is_file for stat in stats if stat) else max(digits, 7)
 
 

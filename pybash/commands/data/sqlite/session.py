@@ -91,7 +91,7 @@ class Session:
         if match.re is _ATTACH:
             database.query(f"ATTACH ':memory:' AS {identifier(match['schema'])}")
             await database.load(path, schema)
-        elif (existing := await self.ctx.fs.probe(path)) and existing.size:
+        elif await self.ctx.fs.size(path):
             raise CommandError("output file already exists")
         else:
             await self.ctx.fs.write_bytes(path, database.image(schema))

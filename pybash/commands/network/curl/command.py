@@ -62,8 +62,7 @@ class Download:
             numbered = {f"#{number}": choice for number, choice in enumerate(choices, 1)}
             self.path = self._placed(re.sub(r"#[0-9]+", lambda match: numbered.get(match[0], match[0]), target))
         if (resume := self.options.resume) is not None:
-            stat = await self.ctx.fs.probe(self.path) if self.path else None
-            self._offset = int(resume) if resume != "-" else stat.size if stat else 0
+            self._offset = int(resume) if resume != "-" else await self.ctx.fs.size(self.path) if self.path else 0
         if self._offset:
             self.request = self.request._replace(headers=[("Range", f"bytes={self._offset}-"), *self.request.headers])
 

@@ -90,7 +90,7 @@ class Comparison:
         if path == "-":
             return File(path, self.ctx.stdin.stat()._replace(ino=0))
         try:
-            return File(path, await self.ctx.fs.stat(path, self.options.follow))
+            return File(path, await self.ctx.fs.measured(await self.ctx.fs.stat(path, self.options.follow), path))
         except FileNotFoundError:
             return File(path, None)
         except OSError as error:

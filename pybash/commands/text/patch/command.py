@@ -208,6 +208,7 @@ class Patcher:
             patch.reverse()
         source, target = await self._choose(patch)
         stat = await self.fs.probe(source, follow=False) if source else None
+        stat = stat and await self.fs.measured(stat, str(source))
         skipped = [hunk.as_unified(0) for hunk in patch.hunks]
         if not source or patch.is_binary or (stat and not stat.is_file):
             if not source:
