@@ -7,11 +7,12 @@ from typing import Any
 from pybash.compiler.codegen import MAX_BLOCKS
 from pybash.compiler.conditions import ConditionEmitter, unexpanded_element
 from pybash.compiler.plan import TOP, Plan, Setting, process_plan, step
+from pybash.compiler.templates import binding, redirections
 from pybash.compiler.unit import CHUNK, Unit
-from pybash.compiler.words import fixed_text
+from pybash.compiler.words import opens_process
 from pybash.runtime.shell import Code, Function, Site
 from pybash.syntax import nodes
-from pybash.syntax.nodes import Assignment, Body, Command
+from pybash.syntax.nodes import Body, Command
 from pybash.syntax.scanner import ParseError, is_name
 
 SHORT_VALUE = 1024  # a longer one is charged to the budget when it is assigned
@@ -38,7 +39,7 @@ class CommandEmitter(ConditionEmitter):
         if tested or loops:
             self._setting = Setting(outer.tested or tested, outer.loops + loops, outer.depth)
         if not self._in_place and body:
-            plan = Plan(CommandEmitter, body, self._setting._replace(depth=outer.depth + 1))
+            plan = Plan(CommandEmitter, body, self._setting.inner())
             self.line(f"await {self.constant(plan)}.call(sh)")
         elif self.depth > MAX_BLOCKS:
             self.line(self.separately(CommandEmitter.whole, body, self._setting))
@@ -54,10 +55,11 @@ class CommandEmitter(ConditionEmitter):
     def _as_step(self, command: Command) -> None:
         self.line(f"await {self.constant(step(CommandEmitter, command, self._setting))}(sh)")
 
-    def producer(self, body: Body) -> Code:
+    @classmethod
+    def producer(cls, body: Body) -> Code:
         match body:
-            case [nodes.Simple((), (), [nodes.Redirect(None | 0, "<")]) as command]:
-                return self.unit(CommandEmitter._file_contents, command)
+            case [nodes.Simple(words=(), assignments=(), redirects=[nodes.Redirect(None | 0, "<")]) as command]:
+                return Unit(cls, False, CommandEmitter._file_contents, command)
         return process_plan(CommandEmitter, body)
 
     def _file_contents(self, command: nodes.Simple) -> None:
@@ -84,7 +86,7 @@ class CommandEmitter(ConditionEmitter):
             self.line(f"sh.site = {self.constant(site)}; B.fuel -= 1")
             self.line("if B.fuel < 0: await attend(sh)")
         else:
-            self.line(f"await begin(sh, {self.constant(site)})")
+            self.line(f"if begin(sh, {self.constant(site)}): await attend(sh)")
         return site
 
     def _check_status(self) -> None:
@@ -100,7 +102,7 @@ class CommandEmitter(ConditionEmitter):
     @contextmanager
     def _process_substitutions(self, *texts: str) -> Iterator[None]:
         """Close those that the words with these source texts open."""
-        if not any("<(" in text or ">(" in text for text in texts):
+        if not any(map(opens_process, texts)):
             yield
             return
         kept = self.temporary()
@@ -111,7 +113,7 @@ class CommandEmitter(ConditionEmitter):
     @contextmanager
     def _redirect(self, redirects: tuple[nodes.Redirect, ...]) -> Iterator[None]:
         undo = self.temporary()
-        self.line(f"{undo} = await redirect(sh, {self.constant(self.redirections(redirects, self.hot))})")
+        self.line(f"{undo} = await redirect(sh, {self.constant(redirections(type(self), redirects, self.hot))})")
         with self.block(f"if {undo} is not None"), self._finally(f"restore(sh, {undo})"):
             yield
         if not self._setting.tested:
@@ -139,15 +141,9 @@ class CommandEmitter(ConditionEmitter):
                 return self._assignments(command)
             if not assignments and not redirects:
                 return self.line(f"await run(sh, {self.arguments(words)})")
-            site.bindings = tuple(map(self._binding, assignments))
-            site.redirections = self.redirections(redirects, self.hot)
+            site.bindings = [binding(type(self), assignment, self.hot) for assignment in assignments]
+            site.redirections = redirections(type(self), redirects, self.hot)
             self.line(f"await run_prepared(sh, {self.arguments(words)})")
-
-    def _binding(self, assignment: Assignment) -> tuple[str, bool, str | Unit]:
-        """In front of a command an array's value is just text, and an element is no variable at all."""
-        fixed = fixed_text(assignment.value) if assignment.elements is None else assignment.text.partition("=")[2]
-        name = assignment.name if assignment.subscript is None else f"{assignment.name}[{assignment.subscript}]"
-        return name, assignment.append, self.unit(CommandEmitter.value, assignment.value) if fixed is None else fixed
 
     def _assignments(self, command: nodes.Simple) -> None:
         self._substitutes = False

@@ -1,25 +1,28 @@
 """Running a list of commands with as little compiling as its use deserves.
 
-Most commands run once, and `compile()` takes far longer than they do. So a list starts out as separate steps, which
-need no generated code or else have a common shape. Only when it has run often does it become one fast function.
+Most commands run once, and writing code for them takes far longer than they do. So a list starts out as separate steps,
+and the usual kinds need no generated code. Only when it has run often does it become one fast function.
 """
 
 from collections.abc import Callable, Coroutine
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from pybash.compiler.unit import Unit
-from pybash.compiler.words import fixed_argument
+from pybash.compiler import templates
+from pybash.compiler.unit import CHUNK, Unit
+from pybash.compiler.words import fixed_argument, opens_process
 from pybash.kernel.waiting import on_new_stack
 from pybash.runtime.execution import run, run_prepared
-from pybash.runtime.redirection import Redirection
-from pybash.runtime.shell import Shell, Site
-from pybash.runtime.subshells import pipeline, subshell
-from pybash.runtime.traps import begin, failed
+from pybash.runtime.shell import Code, Shell, Site
+from pybash.runtime.subshells import no_branch_taken, pipeline, subshell
+from pybash.runtime.tracing import set_variable
+from pybash.runtime.traps import attend, begin, failed
 from pybash.syntax import nodes
 
 if TYPE_CHECKING:
     from pybash.compiler.commands import CommandEmitter
+
+    Emitter = type[CommandEmitter]
 
 Step = Callable[[Shell], Coroutine[Any, Any, Any]]
 HOT_AFTER = 50  # runs
@@ -35,10 +38,11 @@ class Setting(NamedTuple):
     forked: bool = False
 
     def site(self, command: nodes.Command) -> Site:
-        site = Site(command, command.line, self.tested, self.loops)
-        if self.final:
-            site.final, site.forked = True, self.forked
-        return site
+        return Site(command, command.line, self.tested, self.loops, self.final, self.forked)
+
+    def inner(self, tested: bool = False) -> "Setting":
+        """For the plan of a list within this one."""
+        return Setting(self.tested or tested, self.loops, self.depth + 1)
 
 
 TOP = Setting()
@@ -48,7 +52,7 @@ _WHOLE_PROCESS = Setting(final=True), Setting(final=True, forked=True)
 class Plan:
     __slots__ = ("_body", "_emitter", "_hot", "_runs", "_setting", "_steps")
 
-    def __init__(self, emitter: "type[CommandEmitter]", body: nodes.Body, setting: Setting = TOP) -> None:
+    def __init__(self, emitter: "Emitter", body: nodes.Body, setting: Setting = TOP) -> None:
         while len(body) == 1 and type(body[0]) is nodes.Group:
             body = body[0].body
         self._emitter = emitter
@@ -59,9 +63,9 @@ class Plan:
         self._hot: Unit | None = None
 
     def call(self, sh: Shell) -> Coroutine[Any, Any, Any]:
-        if self._hot is None and self._runs >= HOT_AFTER:
-            self._hot = Unit(self._emitter, True, self._emitter.whole, self._body, self._setting)
-        if self._hot is not None:
+        if self._runs >= HOT_AFTER:
+            if self._hot is None:
+                self._hot = Unit(self._emitter, True, self._emitter.whole, self._body, self._setting)
             return self._hot.call(sh)
         self._runs += 1
         if len(self._body) != 1 or self._setting.depth % 8 == 7:
@@ -80,43 +84,109 @@ class Plan:
             sh.status = 0
 
 
-def process_plan(emitter: "type[CommandEmitter]", body: nodes.Body, forked: bool = False) -> Plan:
+def process_plan(emitter: "Emitter", body: nodes.Body, forked: bool = False) -> Plan:
     """For all that a subshell does."""
     return Plan(emitter, body, _WHOLE_PROCESS[forked] if len(body) == 1 and type(body[0]) is nodes.Simple else TOP)
 
 
-def step(emitter: "type[CommandEmitter]", command: nodes.Command, setting: Setting) -> Step:
-    if type(command) is nodes.Simple and not command.assignments:
-        argv: list[Any] = list(map(fixed_argument, command.words))
-        if argv and None not in argv and (redirections := _fixed_redirections(emitter, command.redirects)) is not None:
-            site = setting.site(command)
-            site.redirections = redirections
-            return partial(_fixed_command, site, argv)
+def step(emitter: "Emitter", command: nodes.Command, setting: Setting) -> Step:
+    if type(command) is nodes.Simple:
+        if direct := (_command if command.words else _assignment)(emitter, command, setting):
+            return direct
     elif type(command) is nodes.Subshell:
         return partial(_with_subshells, setting.site(command), subshell, (process_plan(emitter, command.body),))
     elif type(command) is nodes.Pipeline and len(command.commands) > 1 and not (command.negated or command.timed):
-        stages = tuple((stage, process_plan(emitter, (stage,), forked=True)) for stage in command.commands)
+        stages = [(stage, process_plan(emitter, (stage,), forked=True)) for stage in command.commands]
         site = setting.site(command)
         site.line = command.commands[-1].line
         return partial(_with_subshells, site, pipeline, (stages, Plan(emitter, command.commands[-1:])))
+    elif type(command) is nodes.AndOr:
+        tested = setting.inner(tested=True)
+        *earlier, (operator, last) = ("", command.first), *command.rest
+        links = [(operator, Plan(emitter, (link,), tested)) for operator, link in earlier]
+        return partial(_run_and_or, [*links, (operator, Plan(emitter, (last,), setting.inner()))])
+    elif type(command) is nodes.If:
+        tested, inner = setting.inner(tested=True), setting.inner()
+        branches = [(Plan(emitter, test, tested), Plan(emitter, body, inner)) for test, body in command.branches]
+        return partial(_run_if, branches, Plan(emitter, command.otherwise, inner) if command.otherwise else None)
     return Unit(emitter, False, emitter.single, command, setting).call
 
 
-def _fixed_redirections(
-    emitter: "type[CommandEmitter]", redirects: tuple[nodes.Redirect, ...]
-) -> tuple[Redirection, ...] | None:
-    if any("(" in redirect.target.text for redirect in redirects):  # a process substitution has to be closed again
+def _command(emitter: "Emitter", command: nodes.Simple, setting: Setting) -> Step | None:
+    if len(command.words) > CHUNK:
         return None
-    return emitter.redirections(redirects, hot=False)
+    words: list[str | Code] = []
+    for word in command.words:
+        if (text := fixed_argument(word)) is not None:
+            words.append(text)
+        elif opens_process(word.text) or command.words[0].text == "unset":
+            return None
+        else:
+            words.append(templates.argument(emitter, word))
+    site = setting.site(command)
+    if command.redirects:
+        for redirect in command.redirects:
+            if opens_process(redirect.target.text):
+                return None
+        site.redirections = templates.redirections(emitter, command.redirects, hot=False)
+    if command.assignments:
+        if any(opens_process(assignment.text) for assignment in command.assignments):
+            return None
+        site.bindings = [templates.binding(emitter, assignment, hot=False) for assignment in command.assignments]
+    return partial(_run_command, site, words)
 
 
-async def _fixed_command(site: Site, argv: list[str], sh: Shell) -> None:
-    await begin(sh, site)
-    await (run_prepared if site.redirections else run)(sh, argv.copy())
+def _assignment(emitter: "Emitter", command: nodes.Simple, setting: Setting) -> Step | None:
+    if len(command.assignments) != 1 or command.redirects:
+        return None
+    [assignment] = command.assignments
+    if assignment.subscript is not None or assignment.elements is not None or opens_process(assignment.text):
+        return None
+    return partial(_run_assignment, setting.site(command), assignment, templates.assigned_value(emitter, assignment))
+
+
+async def _run_command(site: Site, words: list[str | Code], sh: Shell) -> None:
+    if begin(sh, site):
+        await attend(sh)
+    argv: list[str] = []
+    for word in words:
+        if type(word) is str:
+            argv.append(word)
+        elif type(expanded := await word.call(sh)) is str:  # type: ignore[union-attr]
+            argv.append(expanded)
+        else:
+            argv += expanded
+    await (run_prepared if site.redirections or site.bindings else run)(sh, argv)
+
+
+async def _run_assignment(site: Site, assignment: nodes.Assignment, value: str | Code, sh: Shell) -> None:
+    if begin(sh, site):
+        await attend(sh)
+    await set_variable(
+        sh, assignment.name, value if isinstance(value, str) else await value.call(sh), assignment.append
+    )
+    await run(sh, [])
+    sh.last_word = ""
 
 
 async def _with_subshells(site: Site, construct: Callable[..., Any], arguments: tuple[Any, ...], sh: Shell) -> None:
-    await begin(sh, site)
+    if begin(sh, site):
+        await attend(sh)
     await construct(sh, *arguments)
     if sh.status and not site.tested:
         await failed(sh)
+
+
+async def _run_and_or(links: list[tuple[str, Plan]], sh: Shell) -> None:
+    for operator, plan in links:
+        if operator != ("&&" if sh.status else "||"):
+            await plan.call(sh)
+
+
+async def _run_if(branches: list[tuple[Plan, Plan]], otherwise: Plan | None, sh: Shell) -> None:
+    for test, body in branches:
+        await test.call(sh)
+        if not sh.status:
+            await body.call(sh)
+            return
+    await otherwise.call(sh) if otherwise else no_branch_taken(sh)

@@ -2,7 +2,7 @@
 
 import re
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from pybash.compiler.parameters import SEGMENTS, ParameterEmitter, Piece
@@ -11,7 +11,6 @@ from pybash.fs.nodes import READ, WRITE
 from pybash.lazy import regex, script_cache
 from pybash.pattern.glob import has_wildcard
 from pybash.runtime.fields import LITERAL, QUOTED, QUOTED_LIST, UNQUOTED, WEAKLY_QUOTED, check_words
-from pybash.runtime.redirection import Redirection
 from pybash.runtime.shell import Code, Element, Shell
 from pybash.syntax import nodes
 from pybash.syntax.arithmetic import HOLE, ExpressionError, parse_expression
@@ -20,7 +19,8 @@ from pybash.syntax.nodes import Assignment, Literal, Part, Parts, Quoted, Word
 from pybash.syntax.parser import parse_parts
 from pybash.syntax.scanner import NAME
 
-_ACTIVE = regex(r"[*?\[({~]")  # literal text without these is an argument as it stands
+_UNCHARGED = 3
+is_active = re.compile(r"[*?\[({~]").search  # literal text without these is an argument as it stands
 _NOT_PLAIN = regex(r"""[*?\[(~\\$`'"<>]""")
 _LOOKS_LIKE_ASSIGNMENT = regex(rf"{NAME}(?:\[[^]]*\])?\+?=")
 
@@ -31,24 +31,32 @@ class Tilde(NamedTuple):
 
 def fixed_argument(word: Word | Assignment) -> str | None:
     """The one argument that `word` always becomes, if there is such."""
-    if isinstance(word, Assignment):
+    if type(word) is not Word:
         return None
-    if len(word.parts) == 1 and type(word.parts[0]) is Literal:
-        return None if _ACTIVE.search(text := word.parts[0].text) and text != "[" else text
-    if any(isinstance(part, Literal) and _ACTIVE.search(part.text) for part in word.parts):
-        return None
-    return fixed_text(word.parts)
+    parts = word.parts
+    if len(parts) == 1 and type(parts[0]) is Literal:
+        text = parts[0].text
+        return text if text.isalnum() or not is_active(text) or text == "[" else None
+    for part in parts:
+        if type(part) is Literal and is_active(part.text):
+            return None
+    return fixed_text(parts)
+
+
+def opens_process(text: str) -> bool:
+    """Whether a word with this source may hold a process substitution, which has to be closed again."""
+    return "<(" in text or ">(" in text
 
 
 def fixed_text(parts: Parts, quoted: bool = False) -> str | None:
     """The one string that `parts` always become, if there is such."""
     text = ""
     for part in parts:
-        if isinstance(part, Literal) and (quoted or "~" not in part.text):
+        if type(part) is Literal and (quoted or "~" not in part.text):
             text += part.text
-        elif isinstance(part, Quoted):
+        elif type(part) is Quoted:
             text += part.value
-        elif isinstance(part, nodes.DoubleQuoted) and (inner := fixed_text(part.parts, quoted=True)) is not None:
+        elif type(part) is nodes.DoubleQuoted and (inner := fixed_text(part.parts, quoted=True)) is not None:
             text += inner
         else:
             return None
@@ -91,8 +99,9 @@ class WordEmitter(ParameterEmitter):
     def substitution(self, body: nodes.Body | str) -> str:
         """Code for the output of `$(body)`."""
 
+    @classmethod
     @abstractmethod
-    def producer(self, body: nodes.Body) -> Code:
+    def producer(cls, body: nodes.Body) -> Code:
         """The subshell of a substitution."""
 
     # Pieces.
@@ -164,7 +173,7 @@ class WordEmitter(ParameterEmitter):
         self.unchecked += len(codes) > 1
         return (
             f"({' + '.join(codes)})"
-            if len(codes) == 1 or (unknown < 2 and self.unchecked < 3)
+            if len(codes) == 1 or (unknown < 2 and self.unchecked < _UNCHARGED)
             else f"join(sh, ({', '.join(codes)}))"
         )
 
@@ -272,22 +281,10 @@ class WordEmitter(ParameterEmitter):
     def unbraced(self, text: str) -> str:
         return f"[{self._fields(parse_parts(text))}]"
 
-    @classmethod
-    def redirections(cls, redirects: tuple[nodes.Redirect, ...], hot: bool) -> tuple[Redirection, ...]:
-        compiled = []
-        for fd, operator, word, document in redirects:
-            target: str | Unit | None
-            if document is not None:
-                plain = document.quoted or not re.search(r"[\\$`]", document.text)
-                target = document.text if plain else Unit(cls, hot, WordEmitter.document, document.text)
-            elif (target := fixed_argument(word)) is None:
-                target = (
-                    Unit(cls, hot, WordEmitter.text, word.parts)
-                    if operator == "<<<"
-                    else Unit(cls, hot, WordEmitter.arguments, [word])
-                )
-            compiled.append(Redirection(int(operator[0] != "<") if fd is None else fd, operator, target, word.text))
-        return tuple(compiled)
+    def alone(self, emit: Callable[..., str], *arguments: object) -> str:
+        """For a word that is compiled without knowing how many others its command has."""
+        self.unchecked = _UNCHARGED
+        return emit(self, *arguments)
 
     def document(self, text: str) -> str:
         return self.text(self.parser(text, self._shell.site.line).parts("", quoted=True), quoted=True)

@@ -1,6 +1,6 @@
 """What is left of the `Limits` during one `exec`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import chain, repeat
 from time import monotonic
 
@@ -16,7 +16,7 @@ def _too_many_rounds() -> None:
     raise LimitExceeded("loop_iterations")
 
 
-_NO_MORE_ROUNDS = iter(_too_many_rounds, None)
+_NO_MORE_ROUNDS: Iterator[None] = iter(_too_many_rounds, None)
 
 
 class Budget:

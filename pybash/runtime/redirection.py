@@ -1,7 +1,7 @@
 """Redirections."""
 
+from collections.abc import Sequence
 from itertools import count
-from typing import NamedTuple
 
 from pybash.kernel.files import OpenFile, Text
 from pybash.limits import LimitExceeded
@@ -12,22 +12,15 @@ from pybash.text import encode
 
 Undo = list[tuple[int, OpenFile | None]]
 _OPEN_MODES = {"<": "r", ">": "w", ">|": "w", ">>": "a", "<>": "+", "&>": "w", "&>>": "a"}
-
-
-class Redirection(NamedTuple):
-    """`target` gives the text for the operators `<<` and `<<<`, and otherwise a list of fields."""
-
-    fd: int | str
-    operator: str
-    target: str | Code
-    text: str
+Redirection = tuple[int | str, str, str | Code, str]
+"""A descriptor, an operator, a target that gives a string or a list of fields, and the target as written."""
 
 
 class _RefusedError(Exception):
     pass
 
 
-async def redirect(sh: Shell, redirections: tuple[Redirection, ...]) -> Undo | None:
+async def redirect(sh: Shell, redirections: Sequence[Redirection]) -> Undo | None:
     """Apply them all, and say how to take them back. After an error, report it, take them back and return None."""
     undo: Undo = []
     try:

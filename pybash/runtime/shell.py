@@ -45,6 +45,9 @@ class Code(Protocol):
     def call(self) -> Callable[["Shell"], Coroutine[Any, Any, Any]]: ...
 
 
+Binding = tuple[str, bool, str | Code]  # `name=value command`: the name, whether it appends, and the value
+
+
 class Subscript(Protocol):
     """What stands in brackets. Only the kind of the array tells how to read it."""
 
@@ -60,15 +63,23 @@ class Site:
 
     __slots__ = ("bindings", "command", "final", "forked", "line", "loops", "redirections", "tested")
 
-    def __init__(self, command: Command | None, line: int, tested: bool = False, loops: int = 0) -> None:
+    def __init__(
+        self,
+        command: Command | None,
+        line: int,
+        tested: bool = False,
+        loops: int = 0,
+        final: bool = False,
+        forked: bool = False,
+    ) -> None:
         self.command = command
         self.line = line
         self.tested = tested  # its status is examined, so errexit and the ERR trap pass it over
         self.loops = loops
-        self.final = False  # it is all that its process does
-        self.forked = False  # and that is a pipeline's stage or a job, so the parent runs its traps
-        self.bindings: tuple[tuple[str, bool, str | Code], ...] = ()  # `name=value command`: name, appends, value
-        self.redirections: tuple[Redirection, ...] = ()
+        self.final = final  # it is all that its process does
+        self.forked = forked  # and that is a pipeline's stage or a job, so the parent runs its traps
+        self.bindings: Sequence[Binding] = ()
+        self.redirections: Sequence[Redirection] = ()
 
 
 class Function(NamedTuple):

@@ -73,7 +73,7 @@ async def subshell(sh: Shell, code: Code) -> None:
         report_death(sh, child.process, sh.site.command)
 
 
-async def pipeline(sh: Shell, stages: tuple[tuple[nodes.Command, Code], ...], last_in_place: Code) -> None:
+async def pipeline(sh: Shell, stages: list[tuple[nodes.Command, Code]], last_in_place: Code) -> None:
     in_place = "lastpipe" in sh.options and "monitor" not in sh.options
     processes: list[Process] = []
     reader: OpenFile | None = None

@@ -13,12 +13,11 @@ from pybash.syntax import nodes
 _DEBUGGED = (nodes.Simple, nodes.Arithmetic, nodes.Conditional, nodes.For, nodes.Case)
 
 
-async def begin(sh: Shell, site: Site) -> None:
-    """Start a command. Generated code that is likely to run often has these lines in place."""
+def begin(sh: Shell, site: Site) -> bool:
+    """Start a command, and say whether to `attend` first. Code that is likely to run often has these lines in place."""
     sh.site = site
     sh.budget.fuel -= 1
-    if sh.budget.fuel < 0:
-        await attend(sh)
+    return sh.budget.fuel < 0
 
 
 async def attend(sh: Shell) -> None:

@@ -2,7 +2,16 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias, TypeVar
+
+if TYPE_CHECKING:
+    Node = TypeVar("Node")
+
+    def new_node(kind: type[Node], fields: tuple[object, ...], /) -> Node:
+        """Make a node from all its fields, in half the time that its class takes."""
+
+else:
+    new_node = tuple.__new__
 
 # Words.
 

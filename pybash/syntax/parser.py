@@ -42,12 +42,11 @@ class Parser(SimpleParser):
         self.descend()
         commands: list[Command] = []
         while (token := self.peek() if one_line else self._skip_empty_lines()) not in _CLOSERS and token != "\n":
-            command = self._pipeline()
+            command = self._pipeline(token)
             rest = []
             while (token := self.peek()) in ("&&", "||"):
                 self.pos += 2
-                self.skip_newlines()
-                rest.append((token, self._pipeline()))
+                rest.append((token, self._pipeline(self.skip_newlines())))
             if rest:
                 command = nodes.AndOr(command, tuple(rest), command.line, command.start)
             commands.append(nodes.Background(command, command.line, command.start) if token == "&" else command)
@@ -83,8 +82,9 @@ class Parser(SimpleParser):
             token = self.peek()
         return token
 
-    def _pipeline(self) -> Command:
-        token = self._token_after_aliases()
+    def _pipeline(self, token: str) -> Command:
+        if self.aliases:
+            token = self._token_after_aliases()
         start, negated, timed = self.pos, False, ""
         while token == "time" or (token == "!" and not (self.extglob and self.text.startswith("!(", self.pos))):
             self.pos += len(token)
@@ -121,7 +121,7 @@ class Parser(SimpleParser):
         simple = self.simple()
         if not (simple.words or simple.assignments or simple.redirects):
             raise self.unexpected()
-        if self.text.startswith("(", self.pos) and len(simple.words) == 1 and not simple.assignments:
+        if len(simple.words) == 1 and self.text.startswith("(", self.pos) and not simple.assignments:
             self.pos += 1
             if not self.accept(")"):
                 raise self.unexpected("newline")

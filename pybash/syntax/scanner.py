@@ -13,6 +13,7 @@ STRIDE = 4096
 _TOKEN = regex(
     r"(?:[ \t]++|\\\n)*+(#[^\n]*+)?"
     r"([^ \t\n;&|()<>]++|;;&|<<[<-]|&>>|&&|\|[|&]|;[;&]|<[<>&]|>[>|&]|&>|[;&|()<>\n]|)"
+    r"(?:(?<=[\\;&|<>])(?=\\?\n)())?"  # it may be broken
 )
 _BROKEN = regex(
     r"""([^ \t\n;&|()<>\\$`'"]{1,99}+|[;&|<>]{1,2}(?=\\\n[;&|<>]))\\\n"""
@@ -58,7 +59,8 @@ class Scanner:
         self._line = line
 
     def line(self, pos: int | None = None) -> int:
-        pos = self.pos if pos is None else pos
+        if pos is None:
+            pos = self.pos
         if pos >= self._counted:
             self._line += self.text.count("\n", self._counted, pos)
         else:
@@ -73,8 +75,8 @@ class Scanner:
                 self.progress()
             found: re.Match[str] = _TOKEN.match(self.text, self.pos)  # type: ignore[assignment]
             self.pos = self._peeked = found.start(2)
-            self._token, end = found[2], found.end()
-            if self.text.startswith(("\n", "\\\n"), end) and (joined := _BROKEN.match(self.text, self.pos)):
+            self._token = found[2]
+            if found.lastindex == 3 and (joined := _BROKEN.match(self.text, self.pos)):
                 self.text = f"{self.text[: self.pos]}\\\n{joined[1]}{self.text[joined.end() :]}"  # it means the same
                 self._peeked = -1
                 return self.peek()

@@ -16,6 +16,7 @@ from pybash.syntax.nodes import (
     Redirect,
     Simple,
     Word,
+    new_node,
 )
 from pybash.syntax.quoting import single_quote
 from pybash.syntax.scanner import NAME, WORD_END, ParseError
@@ -26,23 +27,31 @@ _ASSIGNMENT = regex(rf"{NAME}(?=\[|\+?=)")
 _REDIRECT = regex(rf"(?:([0-9]{{1,9}})|\{{({NAME}(?:\[[^]\s]+\])?)\}})?(<<[<-]?|<[&>]|>[>|&]|[<>](?!\())|(&>>?)")
 _BARE_WORD = regex(rf"""[^ \t\n;&|()<>\\$`'"]++{WORD_END}""")
 _TAKE_ASSIGNMENTS = DECLARATIONS | {"eval", "let"}
-# Most words are plain text, or one quoted string with at most a variable in it, and take only one match.
-_ENDS = r"(?![^ \t\n;&|)])"
-_COMMAND_NAME = regex(rf"""[ \t]*+(([^ \t\n;&|()<>\\$`'"#=[]++)){_ENDS}""")
-_ORDINARY = regex(
-    rf"""[ \t]*+((?!#)([^ \t\n;&|()<>\\$`'"]++)|'([^']*+)'|"([^"\\$`]++)"|"\$({NAME}|[1-9])"|\$({NAME})){_ENDS}"""
+# Most words are plain text, or one quoted string with at most plain variables in it, and take only one match.
+_VARIABLE = rf"\$(?:{NAME}|[1-9]|\{{{NAME}\}})"
+_WORD_OR_END = regex(
+    r"""[ \t]*+(?:(?:((?!#)[^ \t\n;&|()<>\\$`'"]++)|('[^']*+')|"""
+    rf"""("(?:[^"\\$`]++|{_VARIABLE}){{1,99}}+")|({_VARIABLE}))"""
+    r"(?![^ \t\n;&|)])|(\n|\Z|\)|(?:;|\|\|?|&&)(?![;&|\\])))"
 )
+_PLAIN, _SINGLE_QUOTED, _DOUBLE_QUOTED, _LONE_VARIABLE, _END = range(1, 6)
+_VARIABLES = regex(f"({_VARIABLE})")
+_EMPTY_LINES = regex(r"(?:[ \t]*+(?:#[^\n]*+)?\n){0,999}+")
 _QUOTING = regex(r"""\\(.)|\$?'([^']*)'|\$?"((?:[^"\\]|\\.)*)\"""", re.DOTALL)
 
 
-def _ordinary_word(found: re.Match[str]) -> Word:
-    text = found[1]
-    part: Part
-    if text[0] == '"':
-        part = DoubleQuoted((Literal(found[4]) if found[4] else Parameter(text[1:-1], found[5]),))
+def _variable(text: str) -> Part:
+    return new_node(Parameter, (text, text.strip("${}"), None, "", "", (), None))
+
+
+def _double_quoted(text: str) -> Part:
+    if "$" not in text:
+        parts: list[Part] = [new_node(Literal, (text,))]
     else:
-        part = Quoted(found[3]) if text[0] == "'" else Parameter(text, found[6]) if text[0] == "$" else Literal(text)
-    return Word(text, (part,), found.start(1))
+        parts = [
+            _variable(run) if run[0] == "$" else new_node(Literal, (run,)) for run in _VARIABLES.split(text) if run
+        ]
+    return new_node(DoubleQuoted, (tuple(parts),))
 
 
 class ArrayError(ParseError):
@@ -62,22 +71,7 @@ class SimpleParser(WordParser):
         assignments: list[Assignment] = []
         words: list[Word | Assignment] = []
         redirects: list[Redirect] = []
-        while True:
-            if (
-                (
-                    shortcut := _COMMAND_NAME
-                    if not words
-                    else _ORDINARY
-                    if words[0].text not in _TAKE_ASSIGNMENTS
-                    else None
-                )
-                and self.pos <= self.checkpoint
-                and not self.aliases
-                and (found := shortcut.match(self.text, self.pos))
-            ):
-                words.append(_ordinary_word(found))
-                self.pos = found.end()
-                continue
+        while self.aliases or not self._ordinary_words(words):
             if self.peek() in ("", "\n", ";", "|", "&&", "||", ")"):
                 break
             if redirect := self.redirect():
@@ -90,12 +84,36 @@ class SimpleParser(WordParser):
                 words.append(word)
             else:
                 break
-        leading = [*assignments, *words][: 1 if assignments else 2]  # bash has read this far when it notes the line
-        line = self.line(leading[-1].start + len(leading[-1].text) if leading else start)
+        read = assignments[0] if assignments else words[len(words) > 1] if words else None  # when bash notes the line
+        line = self.line(start if read is None else read.start + len(read.text))
         if self.extra_arguments and words and not self.in_substitution and not self.text.startswith("(", self.pos):
             words += [Word(single_quote(text), (Quoted(text),)) for text in self.extra_arguments]
             self.extra_arguments = ()
-        return Simple(tuple(assignments), tuple(words), tuple(redirects), line, start)
+        return new_node(Simple, (tuple(assignments), tuple(words), tuple(redirects), line, start))
+
+    def _ordinary_words(self, words: list[Word | Assignment]) -> bool:
+        """Add the words that need no more than a regex, and say whether the command ends after them."""
+        part: Part
+        script, pos, match = self.text, self.pos, _WORD_OR_END.match
+        while pos <= self.checkpoint and (found := match(script, pos)):
+            kind: int = found.lastindex  # type: ignore[assignment]
+            text = found[kind]
+            if kind == _END:
+                self.pos = self._peeked = found.start(kind)
+                self._token = text
+                return True
+            if kind == _PLAIN:
+                if ("=" in text or "[" in text[1:]) and (not words or words[0].text in _TAKE_ASSIGNMENTS):
+                    break
+                part = new_node(Literal, (text,))
+            elif kind == _SINGLE_QUOTED:
+                part = new_node(Quoted, (text[1:-1],))
+            else:
+                part = _double_quoted(text[1:-1]) if kind == _DOUBLE_QUOTED else _variable(text)
+            start, pos = found.span(kind)
+            words.append(new_node(Word, (text, (part,), start)))
+        self.pos = pos
+        return False
 
     def _argument(self, command: str) -> Word | Assignment | None:
         start = self.pos
@@ -174,7 +192,7 @@ class SimpleParser(WordParser):
 
     def newline(self) -> None:
         """Pass the line's end, and the here-documents that follow it."""
-        self.pos = min(self.pos + 1, len(self.text))
+        self.pos += self.pos < len(self.text)
         if self.documents:
             for document in self.documents:
                 self._read_document(document)
@@ -182,11 +200,18 @@ class SimpleParser(WordParser):
 
     def skip_newlines(self) -> str:
         while (token := self.peek()) == "\n":
-            self.newline()
+            if self.documents or self.layout is not None:
+                self.newline()
+            else:
+                self.pos = _EMPTY_LINES.match(self.text, self.pos).end()  # type: ignore[union-attr]
         return token
 
     def _read_document(self, document: HereDocument) -> None:
         text, first_line, lines = self.text, self.line() - 1, []
+        if not document.strip_tabs:  # all lines before the first that could be the last, or be continued
+            end = text.find("\n" + document.delimiter, self.pos - 1) + 1
+            if end > self.pos and (document.quoted or text.find("\\\n", self.pos, end) < 0):
+                lines, self.pos = [text[self.pos : end]], end
         while self.pos < len(text):
             end = text.find("\n", self.pos) % (len(text) + 1)
             line = text[self.pos : end]

@@ -20,6 +20,7 @@ from pybash.syntax.nodes import (
     ProcessSubstitution,
     Quoted,
     Word,
+    new_node,
 )
 from pybash.syntax.scanner import NAME, Scanner
 
@@ -49,7 +50,7 @@ class WordParser(Scanner, ABC):
         start = self.pos
         if plain := _PLAIN_WORD.match(self.text, start):
             self.pos = plain.end()
-            return Word(plain[0], (Literal(plain[0]),), start)
+            return new_node(Word, (plain[0], (new_node(Literal, (plain[0],)),), start))
         parts = self.word_parts(pattern)
         return Word(self.text[start : self.pos], parts, start) if parts else None
 
@@ -146,10 +147,10 @@ class WordParser(Scanner, ABC):
                 self.pos += 1
                 continue
             if literal:
-                parts.append(Literal(literal))
+                parts.append(new_node(Literal, (literal,)))
                 literal = ""
             parts.append(part)
-        return (*parts, Literal(literal)) if literal else tuple(parts)
+        return (*parts, new_node(Literal, (literal,))) if literal else tuple(parts)
 
     def arithmetic(self, opener: int) -> Parts | None:
         """The inside of `((...))`. None, with nothing consumed, if these are two separate pairs of parentheses."""
