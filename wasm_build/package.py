@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 from wasm_build.distribution import DEPENDENCIES, pure_wheels, unpacked
+from wasm_build.guests import build_guests
 from wasm_build.tools import CACHE, ROOT, RUNTIME, WEB, esbuild, run
 
 ASSETS = "pybash-runtime"
@@ -30,6 +31,7 @@ def _build_runtime(folder: Path) -> str:
     """Returns the source of the module that lists its files."""
     folder.mkdir(parents=True)
     _build_archives(folder)
+    build_guests(folder)
     # Pyodide asks for `ws` on Node, to make sockets, which it never gets to do here.
     esbuild(WEB / "src/worker/main.ts", folder / "worker.js", "--minify", "--external:node:*", "--alias:ws=node:events")
     assets = {}

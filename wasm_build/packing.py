@@ -8,6 +8,7 @@
 | library-NAME | One third-party wheel |
 | common, uncommon | The standard modules that pybash imports; those that only the libraries do |
 | encodings | The codecs |
+| guest-python | The standard library of the `python3` command, and pybash/guests/python |
 | source | Pyodide's whole standard library, not compiled, for any import that was not foreseen |
 
 It reads /project and /wheels, keeps bytecode in /cache, and writes /output.
@@ -49,6 +50,7 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 from pybash.browser.packs import INDEX, LIBRARY
+from pybash.guests.sources import python_sources
 
 Files = dict[str, bytes]
 PYC_HEADER = MAGIC_NUMBER + bytes(12)
@@ -62,8 +64,8 @@ HOST_ONLY: tuple[str, ...] = (
     "pybash/__main__",
 )
 HOST_ONLY += ("pybash/net/sockets", "pybash/net/link", "pybash/commands/network/copying")
-HOST_ONLY += ("pybash/guests/", "pybash/commands/guests/bridge", "pybash/commands/guests/javascript")
-HOST_ONLY += ("pybash/commands/guests/python",)
+HOST_ONLY += tuple(f"pybash/guests/{start}" for start in ("javascript", "node", "process", "python", "sources"))
+NEEDS_JAVASCRIPT = ("_pyodide/", "pyodide/", "ctypes/", "webbrowser.", "antigravity.")
 
 
 def module_name(path: str) -> str:
@@ -102,6 +104,13 @@ def boot_archive(files: Files) -> bytes:
     late = [path for path in sorted(files) if path.endswith(".pyc") and not path.startswith(early)]
     table = {module_name(path): (path[:-1], files.pop(path)[len(PYC_HEADER) :]) for path in late}
     return gzip.compress(zipped(files | {"modules.marshal": marshal.dumps(table)}, ZIP_STORED), mtime=0)
+
+
+def guest_archive(standard: Files) -> bytes:
+    """Each run imports afresh, so nothing in it is left to compile or inflate."""
+    files = compile_all({path: data for path, data in standard.items() if not path.startswith(NEEDS_JAVASCRIPT)}, {})
+    files |= {f"{name}.pyc": compiled(f"<{name}>", source.encode(), False) for name, source in python_sources().items()}
+    return gzip.compress(zipped(files, ZIP_STORED), 6, mtime=0)
 
 
 def read_archive(path: str | Path) -> Files:
@@ -147,6 +156,8 @@ def main() -> None:
             return "source"
         if name in BOOT or path.startswith(SHELL):
             return "boot"
+        if path.startswith(("pybash/guests/", "pybash/browser/guests")):
+            return "commands-guests"
         if path in ours:
             return f"commands-{folders[2]}" if folders[1:2] == ["commands"] and folders[2:] else "extras"
         if name in common or name in uncommon:
@@ -163,6 +174,7 @@ def main() -> None:
     packs["boot"][INDEX] = json.dumps({name: " ".join(sorted(index[name])) for name in sorted(index)}).encode()
     boot = packs.pop("boot") | {"sitecustomize.py": Path("/project/wasm_build/sitecustomize.py").read_bytes()}
     Path("/output/boot.bin").write_bytes(boot_archive(compile_all(boot, standard)))  # servers would inflate a .gz
+    Path("/output/guest-python.bin").write_bytes(guest_archive(standard))
     for name, files in (packs | libraries).items():
         Path(f"/output/{name}.zip").write_bytes(zipped(compile_all(files, standard), ZIP_DEFLATED))
 

@@ -32,6 +32,12 @@ def _network(given: dict[str, Any]) -> Any:
     return network
 
 
+def _javascript(given: dict[str, Any]) -> Any:
+    from pybash.browser.guests import javascript
+
+    return javascript(**given)
+
+
 def _hooks(given: dict[str, Any]) -> Hooks:
     plugins: list[Any] = []
     if transforms := given.pop("transforms", None):
@@ -45,6 +51,7 @@ def _hooks(given: dict[str, Any]) -> Hooks:
 _CONVERTERS: dict[str, Callable[[Any], Any]] = {
     "commands": commands,
     "hooks": _hooks,
+    "javascript": _javascript,
     "limits": lambda given: Limits(**given),
     "network": _network,
     "policy": _policy,

@@ -1,13 +1,13 @@
 """QuickJS in WebAssembly, from quickjs-rs. Some of this uses its private parts, so its version is pinned."""
 
 from collections.abc import Callable
-from importlib.resources import files
 
 import quickjs_rs
 import wasmtime
 from quickjs_rs import _wasmtime
 
-_INSIDE = files("pybash.guests") / "node"
+from pybash.guests.sources import node_sources
+
 _STACK_SIZE = 2 << 20
 _RUNTIME_SIZE = 8 << 20  # its stack and static data
 
@@ -18,8 +18,7 @@ class Runtime:
         config = wasmtime.Config()
         config.max_wasm_stack = _STACK_SIZE
         _wasmtime._SHARED_ENGINE = wasmtime.Engine(config)
-        scripts = (file for folder in (_INSIDE, _INSIDE / "library") for file in folder.iterdir())
-        self.sources = {file.name[:-3]: file.read_text("utf-8") for file in scripts if file.name.endswith(".js")}
+        self.sources = node_sources()
 
     def run(self, memory: int) -> str:
         """What went wrong with the runtime itself, if anything."""

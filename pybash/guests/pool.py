@@ -1,63 +1,50 @@
-"""Worker processes. A runtime's own limits leak, so a guest runs in a process that can be killed."""
+"""Idle workers. A runtime's own limits leak, so a guest runs in a process or web worker that can be killed."""
 
 import atexit
-import json
-import os
-import shutil
-import subprocess
 import sys
-import tempfile
 from contextlib import suppress
+from typing import TYPE_CHECKING, Protocol
 
-_LONGEST_LINE = 96 << 20
+if TYPE_CHECKING:
+    from pybash.kernel.host import Host
+
 _MOST_IDLE = 2
-_START = "import sys; sys.path[:] = sys.argv[3:]; from pybash.guests.worker import main; main(*sys.argv[1:3])"
-_idle: dict[str, list["Worker"]] = {"python": [], "javascript": []}
 
 
-class Worker:
+class Worker(Protocol):
     """It runs one program at a time, each in a new instance of the runtime."""
 
-    def __init__(self, language: str) -> None:
-        self.language, self.owner = language, os.getpid()
-        self.mailbox = tempfile.mkdtemp(prefix="pybash-")
-        home = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
-        argv = [sys.executable, "-I", "-c", _START, language, self.mailbox, home, *filter(None, sys.path)]
-        pipe = subprocess.PIPE
-        self.process = subprocess.Popen(argv, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
+    @property
+    def is_usable(self) -> bool: ...
 
-    @classmethod
-    def take(cls, language: str) -> "Worker":
-        with suppress(IndexError):
-            while (worker := _idle[language].pop()).owner != os.getpid() or worker.process.poll() is not None:
-                worker.kill()
-            return worker
-        return cls(language)
+    async def exchange(self, host: "Host", message: object) -> bytes:
+        """Send a message and wait for the next line. That is empty if the worker has died."""
 
-    def exchange(self, message: object) -> bytes:
-        """Send a message and block for the next. That is empty if the worker has died."""
-        assert self.process.stdin and self.process.stdout
-        try:
-            self.process.stdin.write(json.dumps(message).encode() + b"\n")
-            self.process.stdin.flush()
-            line: bytes = self.process.stdout.readline(_LONGEST_LINE)
-        except (OSError, ValueError):
-            return b""
-        return line
+    def kill(self) -> None: ...
 
-    def give_back(self) -> None:
-        if len(_idle[self.language]) < _MOST_IDLE:
-            _idle[self.language].append(self)
-        else:
-            self.kill()
 
-    def kill(self) -> None:
-        if self.owner != os.getpid():  # the host has forked, and this is its parent's
-            return
-        self.process.kill()
-        with suppress(OSError, ValueError), self.process:
-            pass  # leaving the block closes the pipes and waits
-        shutil.rmtree(self.mailbox, ignore_errors=True)
+_idle: dict[str, list[Worker]] = {"python": [], "javascript": []}
+
+
+def take(language: str) -> Worker:
+    with suppress(IndexError):
+        while not (worker := _idle[language].pop()).is_usable:
+            worker.kill()
+        return worker
+    if sys.platform == "emscripten":
+        from pybash.guests.web_worker import WebWorker
+
+        return WebWorker(language)
+    from pybash.guests.process_worker import ProcessWorker
+
+    return ProcessWorker(language)
+
+
+def give_back(language: str, worker: Worker) -> None:
+    if len(_idle[language]) < _MOST_IDLE:
+        _idle[language].append(worker)
+    else:
+        worker.kill()
 
 
 @atexit.register

@@ -6,26 +6,24 @@ file in a private directory that the guest can only read.
 
 import os
 from collections.abc import Callable
-from importlib.resources import files
 from pathlib import Path
 
 import eryx
 
-_INSIDE = files("pybash.guests") / "python"
+from pybash.guests.sources import python_sources
+
 _BOOT = """
 import sys, types
 for name, source in {sources!r}.items():
     sys.modules[name] = types.ModuleType(name)
     exec(compile(source, f"<{{name}}>", "exec"), vars(sys.modules[name]))
 """
-_MODULES = "bridge", "files", "programs", "library", "start"
 
 
 class Runtime:
     def __init__(self, call: Callable[[bytes], bytes], mailbox: str) -> None:
         self.call, self.mailbox = call, Path(mailbox)
-        sources = {f"_pybash_{name}": (_INSIDE / f"_pybash_{name}.py").read_text("utf-8") for name in _MODULES}
-        self.code = _BOOT.format(sources=sources) + "sys.modules['_pybash_start'].main()"
+        self.code = _BOOT.format(sources=python_sources()) + "sys.modules['_pybash_start'].main()"
 
     def run(self, memory: int) -> str:
         """What went wrong with the runtime itself, if anything."""

@@ -22,9 +22,11 @@ FEATURES = {
 
 def check_installed(option: str) -> None:
     library = FEATURES[option].library
-    if library and find_spec(library) is None:
-        if sys.platform == "emscripten" and option != "git":
-            raise ImportError(f"Bash({option}=True) is not available in the browser")
+    if sys.platform == "emscripten" and option in ("javascript", "python"):
+        if find_spec("_pybash_guests") is None:  # the npm package's worker provides it
+            needs = "the npm package pybash-sandbox, on Node or in a browser that has JSPI or is cross-origin isolated"
+            raise ImportError(f"the {option} option cannot work here: on Pyodide it needs {needs}")
+    elif library and find_spec(library) is None:
         newer = " on Python 3.12 or later" * (option == "python")
         raise ImportError(f"Bash({option}=True) needs an extra: pip install 'pybash-sandbox[{option}]'{newer}")
 

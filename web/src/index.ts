@@ -6,6 +6,7 @@ export type { Command, CommandContext, CommandOptions, CommandResult, CustomComm
 export { decodeBytesToUtf8, encodeUtf8ToBytes, latin1FromBytes } from "./encoding.js";
 export type { ByteString, Encoding, FileContent } from "./encoding.js";
 export type { DirentEntry, FileSystem, FsStat } from "./files.js";
+export type { JavaScriptConfig } from "./guests/options.js";
 export { Cancel, type Hooks } from "./hooks.js";
 export type { ExecutionLimits } from "./limits.js";
 export type { AllowedUrl, HttpMethod, NetworkConfig } from "./network.js";

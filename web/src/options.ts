@@ -2,6 +2,7 @@
 
 import { commandSettings, type CustomCommand } from "./commands.js";
 import { type FileContent, toBytes } from "./encoding.js";
+import { type JavaScriptConfig, javascriptSettings } from "./guests/options.js";
 import { type Hooks, innerHooks } from "./hooks.js";
 import { type ExecutionLimits, limitSettings } from "./limits.js";
 import { type NetworkConfig, networkSettings } from "./network.js";
@@ -48,6 +49,10 @@ export interface BashOptions extends Pick<ExecutionLimits, "maxCallDepth" | "max
   session?: boolean;
   /** Turn on `git`. */
   git?: boolean;
+  /** Turn on `python3`. */
+  python?: boolean;
+  /** Turn on `node` and `js-exec`. */
+  javascript?: boolean | JavaScriptConfig;
   /** The name under which IndexedDB keeps the files and the session across reloads. */
   persist?: string;
   onProgress?(progress: Progress): void;
@@ -95,7 +100,7 @@ function refuseOthers(others: object): void {
 export function settings(runtime: Runtime, options: BashOptions) {
   const { files = {}, env, cwd, session, customCommands = [], commands, policy, hooks, transforms, ...rest } = options;
   const { executionLimits, maxCallDepth, maxCommandCount, maxLoopIterations, ...remaining } = rest;
-  const { persist, onProgress, defenseInDepth, network, git, ...others } = remaining;
+  const { persist, onProgress, defenseInDepth, network, git, python, javascript, ...others } = remaining;
   refuseOthers(others);
   if (commands && policy) throw new TypeError("give either `commands` or `policy`");
   const { maxRedirects, maxResponseSize } = network ?? {};
@@ -106,6 +111,8 @@ export function settings(runtime: Runtime, options: BashOptions) {
     cwd,
     session,
     git,
+    python,
+    javascript: javascript ? javascriptSettings(javascript, refuseOthers) : undefined,
     limits: limitSettings({ maxCallDepth, maxCommandCount, maxLoopIterations, maxRedirects, maxResponseSize, ...executionLimits }),
     network: network ? networkSettings(network, refuseOthers) : undefined,
     commands: customCommands.length ? customCommands.map((command) => commandSettings(runtime, command)) : undefined,

@@ -9,13 +9,12 @@ import json
 import os
 from base64 import b64decode, b64encode
 from codecs import IncrementalDecoder, getincrementaldecoder
-from functools import partial
 from time import monotonic
 from typing import Any
 
 from pybash.commands import CommandError, Context
 from pybash.fs import Stat, os_error
-from pybash.guests.pool import Worker
+from pybash.guests import JavaScript, pool
 from pybash.kernel import signals
 from pybash.kernel.files import BLOCK, OpenFile, RegularFile, Text
 from pybash.kernel.pipes import Collector
@@ -25,7 +24,7 @@ from pybash.limits import LimitExceeded
 _MOST_READ = 16 * BLOCK
 _PLAIN = {"access", "chdir", "link", "readlink", "realpath", "rename", "rmdir", "scandir", "symlink", "unlink"}
 _OWN = {"chmod", "close", "fetch", "getcwd", "mkdir", "open", "read", "run", "seek", "sleep", "stat", "truncate"}
-_OWN |= {"exhausted", "out_of_memory", "print", "read_text", "umask", "utime", "write"}
+_OWN |= {"exhausted", "out_of_memory", "print", "read_text", "tool", "umask", "utime", "write"}
 
 
 def _pack(data: bytes) -> str:
@@ -134,7 +133,7 @@ class Services:
         await self.ctx.sleep(seconds if 0 < seconds < 1e9 else 0)
 
     async def exhausted(self) -> None:
-        raise CommandError("out of memory; raise the limit with Bash(javascript=JavaScript(memory=...))", 126)
+        raise CommandError("out of memory; raise the limit with `memory` in Bash's javascript option", 126)
 
     async def out_of_memory(self) -> None:
         raise LimitExceeded("memory")
@@ -173,16 +172,29 @@ class Services:
         response = transfer.response
         return response.status, response.reason, list(response.headers), str(transfer.url), _pack(data)
 
+    async def tool(self, path: str, arguments: str) -> str:
+        kernel = self.ctx.process.kernel
+        if not isinstance(kernel.javascript, JavaScript) or not (invoke := kernel.javascript.invoke_tool):
+            raise ValueError(path)
+
+        async def call() -> str:
+            try:
+                return await invoke(str(path), str(arguments))
+            except Exception as error:  # the program can catch it
+                raise OSError(errno.EIO, str(error)) from None
+
+        return str(await kernel.host.wait(call))
+
 
 async def run_guest(ctx: Context, language: str, job: dict[str, Any], memory: int, least: int) -> int:
     """The guest gets `job` in reply to "start", and ends with "exit". `least` is charged to the budget meanwhile."""
     ctx.hold(least)
     job |= {"env": ctx.env, "pid": ctx.process.pid}
-    services, worker, status = Services(ctx), Worker.take(language), None
+    services, worker, status = Services(ctx), pool.take(language), None
     message: object = [memory, ctx.budget.deadline - monotonic()]
     line = b""
     try:
-        while (line := await ctx.process.kernel.host.block(partial(worker.exchange, message))).startswith(b"?"):
+        while (line := await worker.exchange(ctx.process.kernel.host, message)).startswith(b"?"):
             ctx.budget.reserve(2 * len(line))
             try:
                 name, *arguments = json.loads(line[1:])
@@ -198,9 +210,9 @@ async def run_guest(ctx: Context, language: str, job: dict[str, Any], memory: in
             else:
                 message = {"value": job} if name == "start" else await services.answer(str(name), *arguments)
     finally:
-        worker.give_back() if line == b'!""\n' else worker.kill()
+        pool.give_back(language, worker) if line.rstrip() == b'!""' else worker.kill()
     if status is None:
-        problem = json.loads(line[1:]).strip().rpartition("\n")[2] if line.startswith(b"!") else "its process died"
+        problem = json.loads(line[1:]).strip().rpartition("\n")[2] if line.startswith(b"!") else "its worker died"
         raise CommandError(
             f"the runtime stopped, perhaps out of stack or of its {memory >> 20} MiB of memory: {problem}"
         )

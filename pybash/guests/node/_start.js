@@ -59,5 +59,6 @@
   const loop = builtin("_loop");
   Object.assign(globalThis, loop.timers, { global: globalThis, __turn: loop.turn });
   Object.assign(globalThis, { process: builtin("process"), console: builtin("console") });
+  if (job.tools) globalThis.tools = builtin("_tools");
   loop.guarded(() => builtin("module").runMain());
 })();

@@ -4,12 +4,19 @@ import builtins
 import errno
 import json
 import os
+import sys
 from _io import FileIO
 from binascii import a2b_base64, b2a_base64
+from functools import partial
 from time import sleep
 from typing import Any
 
-import _eryx
+if sys.platform == "emscripten":  # web/src/guests/system.ts
+    _send = partial(os.write, 3)
+else:
+    from _eryx import _eryx_report_output
+
+    _send = partial(_eryx_report_output, 0)
 
 BLOCK = 1 << 20
 _SPINS = 200  # most replies come sooner than the shortest sleep ends
@@ -39,7 +46,7 @@ def call(*request: object, names: tuple[object, ...] = ()) -> Any:
     """`names` are the file names for an error."""
     global _calls
     _calls += 1
-    _eryx._eryx_report_output(0, _dumps(request).encode())
+    _send(_dumps(request).encode())
     tries = 0
     while True:
         try:

@@ -3,8 +3,10 @@
 import { loadPyodide, type Lockfile } from "pyodide";
 import { info } from "pyodide/pyodide-lock.json";
 import createPyodideModule from "pyodide/pyodide.asm.mjs";
+import { canBlock } from "../guests/blocking.js";
+import { guestWorkers } from "../guests/pool.js";
 import type { Assets, FromWorker } from "../wire.js";
-import { openSource } from "./source.js";
+import { assetReader, inflate, openSource } from "./source.js";
 
 const BOOT_URL = "pybash://boot/archive";
 
@@ -27,9 +29,7 @@ export async function startPython(
   checkWebAssembly();
   const source = await openSource(assets, (progress) => post({ progress }), fail);
   const { indexURL, wasm } = source;
-  const boot = source.boot.then(async (body) => {
-    return new Response(await new Response(body.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer());
-  });
+  const boot = source.boot.then(async (body) => new Response(await inflate(body).arrayBuffer()));
   const orReport = (response: Promise<Response>) => new Promise<Response>((resolve) => response.then(resolve, fail));
   const responses = { boot: orReport(boot), wasm: wasm && orReport(wasm) };
 
@@ -48,6 +48,7 @@ export async function startPython(
   // After a fatal error Pyodide settles nothing, and this is its only way of saying so.
   (pyodide as any)._api.on_fatal = fail;
   const bridge = pyodide.pyimport("pybash.browser.bridge");
-  pyodide.pyimport("pybash.browser.packs").install(source.readNow);
+  pyodide.pyimport("pybash.browser.packs").install(await assetReader(assets));
+  if (canBlock) pyodide.registerJsModule("_pybash_guests", await guestWorkers(assets));
   return bridge.connect((json: string, blobs?: Uint8Array[]) => post({ json, blobs }));
 }

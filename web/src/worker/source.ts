@@ -10,15 +10,36 @@ interface Source {
   wasm?: Promise<Response>;
   /** The first archive, which is gzipped as a whole. */
   boot: Promise<ReadableStream>;
-  /** Blocks, as a Python import must. */
-  readNow(name: string): Uint8Array;
 }
+
+/** Blocks, as a Python import must. */
+export type ReadAsset = (name: string) => Uint8Array<ArrayBuffer>;
 
 type Asset = Assets[string];
 type Report = (progress: Progress) => void;
 
 function checkSize({ url, size }: Asset, received: number): void {
   if (received !== size) throw new Error(`could not load ${url}: it has ${received} bytes, not ${size}`);
+}
+
+export async function assetReader(assets: Assets): Promise<ReadAsset> {
+  if (onNode) {
+    const { readFileSync } = await nodeModule<typeof import("node:fs")>("fs");
+    return (name) => new Uint8Array(readFileSync(new URL(assets[name].url)));
+  }
+  return (name) => {
+    const request = new XMLHttpRequest();
+    request.open("GET", assets[name].url, false);
+    request.responseType = "arraybuffer";
+    request.send();
+    if (request.status !== 200) throw new Error(`could not load ${assets[name].url}: status ${request.status}`);
+    checkSize(assets[name], request.response.byteLength);
+    return new Uint8Array(request.response);
+  };
+}
+
+export function inflate(gzipped: BodyInit): Response {
+  return new Response(new Response(gzipped).body!.pipeThrough(new DecompressionStream("gzip")));
 }
 
 function webSource(assets: Assets, report: Report, fail: (error: unknown) => void): Source {
@@ -51,27 +72,18 @@ function webSource(assets: Assets, report: Report, fail: (error: unknown) => voi
     indexURL: new URL(".", assets.wasm.url).href,
     wasm: download(assets.wasm).then((body) => new Response(body, { headers })),
     boot: download(assets.boot),
-    readNow(name) {
-      const request = new XMLHttpRequest();
-      request.open("GET", assets[name].url, false);
-      request.responseType = "arraybuffer";
-      request.send();
-      if (request.status !== 200) throw new Error(`could not load ${assets[name].url}: status ${request.status}`);
-      checkSize(assets[name], request.response.byteLength);
-      return new Uint8Array(request.response);
-    },
   };
 }
 
 async function diskSource(assets: Assets, report: Report): Promise<Source> {
-  const { readFileSync, statSync } = await nodeModule<typeof import("node:fs")>("fs");
+  const { statSync } = await nodeModule<typeof import("node:fs")>("fs");
   const { fileURLToPath } = await nodeModule<typeof import("node:url")>("url");
-  const readNow = (name: string) => new Uint8Array(readFileSync(new URL(assets[name].url)));
+  const readNow = await assetReader(assets);
   checkSize(assets.wasm, statSync(new URL(assets.wasm.url)).size);
   const total = assets.wasm.size + assets.boot.size;
   report({ loaded: total, total });
   const boot = Promise.resolve(new Blob([readNow("boot")]).stream());
-  return { indexURL: fileURLToPath(new URL(".", assets.wasm.url)), boot, readNow };
+  return { indexURL: fileURLToPath(new URL(".", assets.wasm.url)), boot };
 }
 
 export const openSource = onNode ? diskSource : webSource;
