@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, lru_cache
 from unicodedata import category, name
 
-from pybash.pattern.tree import ASCII, INVALID, WIDE, WIDE_FOLDED, Chars, mask_of
+from pybash.pattern.tree import ASCII, INVALID, NEWLINE, WIDE, WIDE_FOLDED, Chars, mask_of
 
 Range = tuple[str, str]
 
@@ -44,7 +44,7 @@ CLASSES = POSIX_CLASSES | {
     "vertical": "\n\v\f\r\x85\u2028\u2029".__contains__,
     "any": lambda char: True,
 }
-_SHORTCUTS = {"word": r"\w", "!word": r"\W", "decimal": r"\d", "!decimal": r"\D", "any": r"\s\S"}
+_SHORTCUTS = {"word": r"\w", "decimal": r"\d", "any": "\x80-\U0010ffff"}
 _ONLY_ASCII = ("digit", "xdigit", "ascii")
 _CATEGORIES = "l lu ll lt lm lo m mn mc me n nd nl no p pc pd ps pe pi pf po s sm sc sk so z zs zl zp c cc cf co cn"
 _SCRIPTS = "arabic armenian bengali cyrillic devanagari georgian greek hangul hebrew hiragana katakana latin tamil thai"
@@ -99,7 +99,8 @@ def _wide_members(key: str) -> str:
         return _SHORTCUTS[key]
     inside = _predicate(key)
     limit = 128 if _is_ascii(key) else 0x3001 if key in ("blank", "space", "whitespace", "cntrl") else 0x32400
-    return _runs(bytes(map(inside, map(chr, range(limit))))) + ("\U00032400-\U0010ffff" if key[0] == "!" else "")
+    members = _runs(bytes(map(inside, map(chr, range(128, limit)))), 128)
+    return members + ("\U00032400-\U0010ffff" if key[0] == "!" else "")
 
 
 def _is_ascii(key: str) -> bool:
@@ -110,6 +111,7 @@ def _members(mask: int) -> str:
     return _runs(format(mask & ASCII, "b")[::-1].encode().replace(b"1", b"\1"))
 
 
+@lru_cache(maxsize=256)
 def mask_source(mask: int) -> str:
     """An `re` set that has at least the characters of `mask`."""
     if mask & (WIDE | INVALID):
@@ -146,15 +148,18 @@ class CharSet(Chars):
         mask = ASCII & ~low | WIDE | INVALID * binary if negated else low | high | WIDE_FOLDED * self.fold
         self.first = self.last = self.alphabet = mask
         self.ascii = ASCII & ~low if negated else low
-        self.narrow = mask_source(mask if negated else low)
 
-    def wide(self) -> str:
-        members = _members(self.low) + "".join(_range(ends) for ends in self.ranges if ends[1] >= "\x80")
+    def source(self, wide: bool, lines: bool) -> str:
+        newline = NEWLINE * lines
+        if not wide:
+            return mask_source(self.ascii & ~newline | WIDE * self.negated)
+        members = _members(self.low | newline if self.negated else self.low & ~newline)
+        members += "".join(_range((max(start, "\x80"), end)) for start, end in self.ranges if end >= "\x80")
         members += "".join(_wide_members(key) for key in self.classes if not _is_ascii(key))
         if self.negated and not self.binary:
             members += "\udc80-\udcff"
         if not members:
-            return self.narrow
+            return self.source(False, lines)
         source = f"[{'^' * self.negated}{members}]"
         return f"(?i:{source})" if self.fold else source
 

@@ -5,6 +5,7 @@ for all of them. For a long one they are measured, which shows that `"[^"]*"` is
 """
 
 import re
+from bisect import bisect_right
 from collections import Counter
 from math import comb, inf, prod
 from typing import NamedTuple
@@ -25,6 +26,12 @@ _CHARACTER = 0.2
 _MAX_DEGREE = 16
 _MAX_TERMS = 200
 _MAX_UNROLLED = 16
+# What `re` may be risked on. Our matcher takes some hundreds of steps for each character, so below these figures it
+# would hardly be quicker in the worst case, and in the usual one it would be far slower.
+_STEPS_PER_CHARACTER = 2000
+_STEPS_PER_SEARCH = 10_000_000
+_LONGEST_WAIT = 200_000_000
+_UNCHECKED_LENGTHS = (0, 16, 32, 48, 64, 96, 128, 192, 256, 512, 1024, 4096, 1 << 14, 1 << 16)
 
 
 class _UnboundedError(Exception):
@@ -160,7 +167,10 @@ class _Estimator:
 
 
 class Cost:
-    """The worst case of searching for `root`. With `skip`, its leading loop starts only where a run does."""
+    """The worst case of searching for `root`. With `skip`, its leading loop starts only where a run does.
+
+    Up to `safe_length`, any number of texts may go to `re` unexamined.
+    """
 
     def __init__(self, root: Node, skip: bool) -> None:
         estimator, items = _Estimator(root), flatten(root)
@@ -181,13 +191,24 @@ class Cost:
         self._by_degree: dict[int, float] = {}
         for term, factor in total.items():
             self._by_degree[len(term)] = self._by_degree.get(len(term), 0) + factor
+        index = bisect_right(
+            _UNCHECKED_LENGTHS, False, key=lambda n: self._for_length(n) > _STEPS_PER_CHARACTER * (n + 16)
+        )
+        self.safe_length = _UNCHECKED_LENGTHS[index - 1] if index else -1
+        self._longest_allowed = -1
 
-    def for_length(self, length: int) -> float:
+    def _for_length(self, length: int) -> float:
         # The measures of a term stand for places in the text that are in order, hence combinations and not powers.
         return sum(factor * comb(length + degree, degree) for degree, factor in self._by_degree.items())
 
-    def is_within(self, allowance: float, text: str) -> bool:
-        if self.for_length(len(text)) <= allowance:
+    def allows(self, text: str) -> bool:
+        """Whether `re` may be risked on this one text."""
+        length = len(text)
+        if length <= self._longest_allowed:
+            return True
+        allowance = min(_STEPS_PER_SEARCH + _STEPS_PER_CHARACTER * length, _LONGEST_WAIT + 20 * length)
+        if self._for_length(length) <= allowance:
+            self._longest_allowed = length
             return True
         sizes = {key: text.count(key) if isinstance(key, str) else len(text) for key in self._measures}
         if self._for_sizes(sizes) <= allowance:

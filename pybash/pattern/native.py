@@ -4,7 +4,6 @@ import re
 from itertools import pairwise
 
 from pybash.pattern import tree
-from pybash.pattern.charsets import mask_source
 from pybash.pattern.tree import ENDLESS, Node
 
 _FOR_LINES = {tree.START: tree.LINE_START, tree.END: tree.LINE_END, tree.END_OR_LAST_NEWLINE: tree.LINE_END}
@@ -13,19 +12,17 @@ _FOR_LINES = {tree.START: tree.LINE_START, tree.END: tree.LINE_END, tree.END_OR_
 def source_of(node: Node, wide: bool, lines: bool = False) -> str:
     """Unless `wide`, the result is right only for ASCII text. It is then quicker to compile and to run.
 
-    With `lines`, which is for ASCII text alone, each line of a text is searched as if it stood alone.
+    With `lines`, each line of a text is searched as if it stood alone.
     """
     match node:
         case tree.Text() if lines and "\n" in node.text:
             return "(?!)"
-        case tree.Chars() if lines:
-            return mask_source(node.ascii & ~tree.NEWLINE | tree.WIDE * node.has_all_wide)
         case tree.Assertion() if lines and node in _FOR_LINES:
             return _FOR_LINES[node].source
         case tree.Text():
             return "".join(map(_either_case, node.text)) if node.fold else re.escape(node.text)
         case tree.Chars():
-            return node.wide() if wide else node.narrow
+            return node.source(wide, lines)
         case tree.Concat():
             pairs = pairwise([*node.items, tree.EMPTY])
             return "".join([source_of(item, wide, lines) + "+" * _never_retreats(item, after) for item, after in pairs])
@@ -46,6 +43,25 @@ def source_of(node: Node, wide: bool, lines: bool = False) -> str:
         case tree.Backreference():
             return f"(?{'i' * node.fold}:(?P=g{node.number}))"
     return ""
+
+
+def led_by_character(root: Node) -> Node:
+    r"""The same pattern with a character first, if it can have one: only then does `re` skip quickly to a start.
+
+    `x+` becomes `xx*`, and `\bx` becomes `x(?<=\bx)`.
+    """
+    items = root.items if isinstance(root, tree.Concat) else [root]
+    at = next((at for at, item in enumerate(items) if not isinstance(item, tree.Assertion)), 0)
+    first, rest = items[at], items[at + 1 :]
+    if isinstance(first, tree.Repeat) and first.is_simple and first.low:
+        rest.insert(0, tree.Repeat(first.body, first.low - 1, first.high - (first.high != ENDLESS), first.lazy))
+        first = first.body
+    elif isinstance(first, tree.Group) and not at:
+        first = tree.Group(led_by_character(first.body), first.number)
+    if at and (items[0] is tree.START or not isinstance(first, tree.Text | tree.Chars)):
+        return root
+    look = [tree.Look(tree.Concat([*items[:at], first]), behind=True, negated=False)] if at else []
+    return tree.concat([first, *look, *rest])
 
 
 def _never_retreats(node: Node, after: Node) -> bool:

@@ -1,7 +1,6 @@
 """Compiled regular expressions, and the choice of an engine for each search."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Any, Literal
@@ -11,7 +10,7 @@ from pybash.pattern import tree, watchdog
 from pybash.pattern.cost import Cost
 from pybash.pattern.longest import first_is_longest, takes_the_rest
 from pybash.pattern.matcher import Match, Matcher
-from pybash.pattern.native import source_of
+from pybash.pattern.native import led_by_character, source_of
 from pybash.pattern.parser import TOO_BIG, FixedParser, Parser
 from pybash.pattern.posix import PosixParser
 from pybash.pattern.tree import ENDLESS, INVALID, Node, PatternError, flatten, mask_of
@@ -22,19 +21,12 @@ __all__ = ["Match", "PatternError", "Regex", "Syntax", "compile_regex"]
 Syntax = Literal["bre", "ere", "grep", "egrep", "egrep -o", "sed", "awk", "pcre", "fixed"]
 
 MAX_SIZE = 2_000_000
-# What `re` may be risked on, in the steps of `cost`. Our matcher takes some hundreds for each character, so below
-# these figures it would hardly be quicker in the worst case, and in the usual one it would be far slower.
-_STEPS_PER_CHARACTER = 2000
-_STEPS_PER_SEARCH = 10_000_000
-_LONGEST_WAIT = 200_000_000
-_UNCHECKED_LENGTHS = (0, 16, 32, 48, 64, 96, 128, 192, 256, 512, 1024, 4096, 1 << 14, 1 << 16)
 
 
 class Regex:
     """Matches are leftmost-longest if `longest`, and otherwise the first in Perl's order.
 
-    `literal` is the pattern's text if it has no operator, and `texts` are what every match contains.
-    The longest of them is `required`.
+    `literal` is the pattern's text if it has no operator, and `required` the longest text that every match contains.
     """
 
     def __init__(self, root: Node, parser: Parser, longest: bool) -> None:
@@ -44,24 +36,37 @@ class Regex:
         self.longest = longest
         self.groups = parser.count - len(parser.marks)
         self.groupindex = parser.names
-        self._all_groups, self._referenced, self._marks = parser.count, parser.referenced, parser.marks
+        self._all_groups, self._referenced, self.marks = parser.count, parser.referenced, parser.marks
+        self.has_references = bool(parser.referenced)
         items = flatten(root)
         self.literal = root.text if isinstance(root, tree.Text) and not root.fold else None
-        self.texts = [item for item in items if isinstance(item, tree.Text)]
-        self.required = max(self.texts, key=lambda text: text.most, default=None)
-        self.can_be_empty = not root.least or bool(self._marks)
-        self.is_exact = not self._marks and (not longest or first_is_longest(root, bool(self._referenced)))
-        self._lead = None if self._referenced else _skippable_loop(items[0], root)
-        self._cost = cost = Cost(root, self._lead is not None)
-        # Up to this length, any text goes to `re` unexamined.
-        index = bisect_right(
-            _UNCHECKED_LENGTHS, False, key=lambda n: cost.for_length(n) > _STEPS_PER_CHARACTER * (n + 16)
-        )
-        self.safe_length = _UNCHECKED_LENGTHS[index - 1] if index else -1
+        texts = [item.text for item in items if isinstance(item, tree.Text) and not item.fold]
+        self.required = max(texts, key=len, default="")
+        self.can_be_empty = not root.least or bool(self.marks)
+        # Whether the match that `re` finds ends where it should, and whether it also starts there.
+        self.is_longest = not longest or len(texts) == len(items) or first_is_longest(root, self.has_references)
+        self.is_exact = self.is_longest and not self.marks
+        self._lead = None if self.has_references else _skippable_loop(items[0], root)
+        self.skips_runs = self._lead is not None
         self._natives: dict[tuple[bool, str], re.Pattern[str]] = {}
         self._matchers: dict[bool, Matcher] = {}
 
-    # Engines.
+    # Engines. Each is made when first needed, and a literal needs none.
+
+    @cached_property
+    def _cost(self) -> Cost:
+        return Cost(self.root, self.skips_runs)
+
+    @cached_property
+    def safe_length(self) -> int:
+        return self._cost.safe_length
+
+    @cached_property
+    def for_scanning(self) -> Node:
+        """The pattern in the form in which `re` finds its starts soonest."""
+        if self._lead:
+            return tree.concat([tree.Look(self._lead, behind=True, negated=True), self.root])
+        return led_by_character(self.root)
 
     def native(self, wide: bool, use: str = "scan") -> re.Pattern[str]:
         """The pattern in `re`: for texts up to `safe_length`, ASCII unless `wide`, and POSIX's match if `is_exact`.
@@ -69,31 +74,9 @@ class Regex:
         It is made to `scan` a text from its start, or to `match` at one place.
         """
         if (pattern := self._natives.get((wide, use))) is None:
-            source = source_of(self.root, wide)
-            if use == "scan" and self._lead:
-                source = f"(?<!{source_of(self._lead, wide)}){source}"
-            elif use == "scan" and self.root.least and isinstance(flatten(self.root)[0], tree.Repeat):
-                source = source_of(_unroll_first(self.root), wide)
+            source = source_of(self.for_scanning if use == "scan" else self.root, wide)
             pattern = self._natives[wide, use] = re.compile(source, re.DOTALL)
         return pattern
-
-    def for_lines(self, text: str) -> re.Pattern[str] | None:
-        """A pattern that searches all the lines of `text` in one call, where that is safe, exact and quicker."""
-        if not (self._for_lines and text.isascii()):
-            return None
-        at, step = 0, self.safe_length + 1
-        while len(text) - at >= step:
-            if not (at := text.rfind("\n", at, at + step) + 1):
-                return None
-        return self._for_lines
-
-    @cached_property
-    def _for_lines(self) -> re.Pattern[str] | None:
-        root = _unroll_first(self.root)
-        starts_plainly = isinstance(flatten(root)[0], tree.Text | tree.Chars | tree.Choice)  # so `re` can skip ahead
-        if not starts_plainly or not self.is_exact or self.can_be_empty or self.safe_length < 256:
-            return None
-        return re.compile(source_of(root, False, lines=True), re.DOTALL)
 
     def matcher(self, wide: bool) -> Matcher:
         if wide not in self._matchers:
@@ -109,16 +92,17 @@ class Regex:
         if length <= self.safe_length:
             return True
         watchdog.check(64 * length if self._cost.keeps_frames else 0)
-        allowance = min(_STEPS_PER_SEARCH + _STEPS_PER_CHARACTER * length, _LONGEST_WAIT + 20 * length)
-        return self._cost.is_within(allowance, text)
+        return self._cost.allows(text)
 
     def _lacks_required(self, text: str, pos: int) -> bool:
-        return self.required is not None and not self.required.fold and text.find(self.required.text, pos) < 0
+        return text.find(self.required, pos) < 0
 
     # Searching.
 
     def test(self, text: str) -> bool:
         """Whether there is a match. It is quicker than `search`, as any match will do."""
+        if self.literal:
+            return self.literal in text
         if len(text) <= self.safe_length and text.isascii():
             return self._narrow.search(text) is not None
         if self._lacks_required(text, 0):
@@ -149,7 +133,7 @@ class Regex:
     @cached_property
     def _anchored(self) -> "Regex":
         parser = Parser(False, False)
-        parser.count, parser.referenced, parser.marks = self._all_groups, self._referenced, self._marks
+        parser.count, parser.referenced, parser.marks = self._all_groups, self._referenced, self.marks
         return Regex(tree.concat([tree.START, self.root, tree.END]), parser, False)
 
     def finditer(self, text: str, pos: int = 0) -> Iterator[Match]:
@@ -160,10 +144,16 @@ class Regex:
             return self.native(not text.isascii()).finditer(text)  # type: ignore[return-value]
         return self._each_natively(text, pos)
 
+    def findall(self, text: str) -> list[str]:
+        """The text of each match that is not empty."""
+        if len(text) <= self.safe_length and self.is_exact and not (self.groups or self.can_be_empty):
+            return (self._narrow if text.isascii() else self.native(True)).findall(text)
+        return [part for found in self.finditer(text) if (part := found[0])]
+
     def _each_natively(self, text: str, pos: int) -> Iterator[Match]:
         while pos <= len(text) and (found := self._search_natively(text, pos)):
             yield found
-            pos = found.end() + (found.end() == found.start() and (not self._marks or found.end() == pos))
+            pos = found.end() + (found.end() == found.start() and (not self.marks or found.end() == pos))
 
     def _search_natively(self, text: str, pos: int) -> Match | None:
         wide = not text.isascii()
@@ -185,10 +175,10 @@ class Regex:
 
     def _without_marks(self, found: Any) -> Match | None:
         r"""Move the start to the last `\K` that was passed."""
-        if found is None or not self._marks:
+        if found is None or not self.marks:
             return found  # type: ignore[no-any-return]
-        regs = [span for number, span in enumerate(found.regs) if number not in self._marks]
-        regs[0] = min(found.end(), max(found.start(number) for number in (0, *self._marks))), found.end()
+        regs = [span for number, span in enumerate(found.regs) if number not in self.marks]
+        regs[0] = min(found.end(), max(found.start(number) for number in (0, *self.marks))), found.end()
         return Match(found.string, regs)
 
     # Editing, by the rule of sed and awk: an empty match does not count right after another match.
@@ -233,6 +223,8 @@ class Regex:
 
     def split(self, text: str) -> list[str]:
         """The text between matches that are not empty."""
+        if self.literal:
+            return text.split(self.literal)
         if self.is_exact and not self.can_be_empty and self._is_cheap(text):
             pieces = (self._narrow if text.isascii() else self.native(True)).split(text)
             return pieces[:: self.groups + 1] if self.groups else pieces
@@ -259,15 +251,6 @@ def _skippable_loop(first: Node, root: Node) -> Node | None:
     if not first.low and not root.last & first.alphabet:
         return first.body
     return first.body if takes_the_rest(first) and not first.lazy and not root.alphabet & INVALID else None
-
-
-def _unroll_first(root: Node) -> Node:
-    """`xx*` for a leading `x+`: `re` skips quickly to a first character only when it is outside any loop."""
-    first, *rest = root.items if isinstance(root, tree.Concat) else [root]
-    if not (isinstance(first, tree.Repeat) and first.is_simple and first.low):
-        return root
-    loop = tree.Repeat(first.body, first.low - 1, first.high - (first.high != ENDLESS), first.lazy)
-    return tree.Concat([first.body, loop, *rest])
 
 
 @script_cache(maxsize=512)

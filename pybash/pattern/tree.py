@@ -61,15 +61,15 @@ class Text(Node):
 
 
 class Chars(Node):
-    """One character of a set. `narrow` is its `re` source for ASCII text, and `wide()` for any."""
+    """One character of a set."""
 
     least = most = 1
     passes = infallible = False
-    narrow: str
     ascii: int  # the exact mask of its ASCII members
     has_all_wide = False
 
-    def wide(self) -> str:
+    def source(self, wide: bool, lines: bool) -> str:
+        """As in `native.source_of`."""
         raise NotImplementedError
 
 

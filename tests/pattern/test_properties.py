@@ -63,18 +63,6 @@ def test_the_two_engines_agree(syntax):
     assert on_re > 300
 
 
-def test_a_block_is_searched_as_its_lines_are():
-    rng, in_one_call = random.Random(5), 0
-    for _ in range(1000):
-        source = random_regex(rng, depth=1)
-        regex, texts = compile_regex(source, "ere"), [text.replace("é", "") for text in random_texts(rng, 12)]
-        if pattern := regex.for_lines(block := "\n".join(texts)):
-            in_one_call += 1
-            expected = [found[0] for text in texts for found in regex.finditer(text)]
-            assert [found[0] for found in pattern.finditer(block)] == expected, (source, texts)
-    assert in_one_call > 100
-
-
 def test_matches_are_those_of_gnu_grep():
     grep, rng = gnu("grep"), random.Random(2)
     for round_number in range(400):

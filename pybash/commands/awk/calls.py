@@ -17,7 +17,6 @@ _SIGNATURES = {
     "index": ("index(M.folds, {})", "tt"),
     "int": ("modf({})[1]", "n"),
     "isarray": ("float(isinstance({}, dict))", "u"),
-    "match": ("match(M, {})", "tra"),
     "mktime": ("mktime(M, {})", "tn"),
     "patsplit": ("patsplit(M, {})", "tara"),
     "rand": ("M.random.next()", ""),
@@ -43,6 +42,9 @@ class Calls(Expressions):
             return Code(self._substitution(name == "gsub", *arguments), kind)
         if name in ("length", "split"):
             return Code(self._length(*arguments) if name == "length" else self._split(*arguments), kind)
+        if name == "match":
+            found = self.search(arguments[0], arguments[1], needs_match=True)
+            return Code(f"matched({', '.join(['M', found, *map(self.array, arguments[2:])])})", kind)
         if name == "substr" and (bounds := _constant_slice(arguments[1:])):
             return Code(f"{self.text(arguments[0])}[{self.constant(bounds)}]", kind)
         if name in functions.NUMERIC:
@@ -83,7 +85,9 @@ class Calls(Expressions):
             how = "M.separator"
         else:
             how = self.regex(separator) if isinstance(separator, n.Pattern) else self.text(separator)
-        return f"split(M, {self.text(text)}, {self.array(array)}, {how}, {separators and self.array(separators)})"
+        symbol = self.names.base(array)
+        arguments = f"{self.text(text)}, {self.array(array)}, {how}, {separators and self.array(separators)}"
+        return f"split(M, {arguments}, {bool(symbol and symbol.has_parts)})"
 
     def _substitution(self, every: bool, pattern: Node, replacement: Node, target: Node = n.RECORD) -> str:
         regex = self.fixed_regex(pattern)
@@ -92,11 +96,12 @@ class Calls(Expressions):
         else:
             edit = f"editor({self.regex(pattern)}, {self.text(replacement)}, {every})"
         place, result, editor = self.place(target), self.temporary(), self.temporary()
-        apply = sequence(
-            f"({editor} := {edit})", *place.setup, f"({result} := {editor}({self.as_text(place.load)}))[1]"
-        )
+        first, editor = ([], edit) if edit.isidentifier() else ([f"({editor} := {edit})"], editor)
+        load = Code(place.stored, Kind.ANY) if place.stored else place.load
+        old = self.text(target) if n.is_record(target) else self.as_text(load)
+        apply = sequence(*first, *place.setup, f"({result} := {editor}({old}))[1]")
         new = self.charged(f"{result}[0]")
-        return f"({sequence(place.store.format(f'str({new})'), f'float({result}[1])')} if {apply} else 0.0)"
+        return f"({place.store.format(f'str({new})')} is not None and {result}[1] + 0.0 if {apply} else 0.0)"
 
 
 def _constant_slice(bounds: list[Node]) -> slice | None:

@@ -11,10 +11,11 @@ from pybash.commands import CommandError
 from pybash.commands.awk import functions, values
 from pybash.commands.awk import nodes as n
 from pybash.commands.awk.calls import Calls
-from pybash.commands.awk.expressions import LONG, Kind
+from pybash.commands.awk.expressions import LONG
 from pybash.commands.awk.formatting import sprintf
 from pybash.commands.awk.nodes import Node
-from pybash.commands.awk.resolver import Resolver
+from pybash.commands.awk.resolver import ARRAY_ARGUMENTS, Resolver
+from pybash.commands.awk.table import Column, Layout
 from pybash.commands.awk.values import SPECIAL_ARRAYS
 
 
@@ -43,6 +44,7 @@ _HELPERS = {
     "NextFile": NextFile,
     "Exit": Exit,
 }
+_FIRST_FIELD = n.Field(n.Constant(1.0))
 _TICK = "if (fuel := fuel - 1) < 0: fuel = await M.tick()"
 
 
@@ -59,6 +61,8 @@ class Compiled(NamedTuple):
     instantiate: Callable[[Any], tuple[Any, ...]]
     names: Resolver
     places: list[tuple[int, str]]
+    layout: Layout | None  # of the rows that the rules take, if they do not take plain records
+    splits_records: bool  # one at a time
 
     def place(self, trace: TracebackType | None) -> str:
         """Where in the program an exception came from."""
@@ -83,6 +87,7 @@ class Compiler(Calls):
         self.places: list[tuple[int, str]] = []
         self.enclosing: list[_Enclosing] = []
         self.in_rules = False
+        self.layout: Layout | None = None
 
     def compile(self) -> Compiled:
         names, line, constant = self.names, self.line, self.constant
@@ -90,8 +95,11 @@ class Compiler(Calls):
         self.ranges = [f"range{index}" for index, rule in enumerate(program.rules) if rule.last]
         self.shared = ", ".join(["fuel", *self.ranges, *[symbol.identifier for symbol in variables]])
         with self.block("def instantiate(M)"):
-            line("R = M.record; S = M.specials; T = M.texts; O = M.output_texts; out = M.streams.pieces.append")
-            line(f"T_text = T.text; O_text = O.text; fuel = 255; {' = '.join([*self.ranges, 'ready'])} = False")
+            line("R = M.record; S = M.specials; N = Numerics(); T = M.texts; O = M.output_texts")
+            line("out = M.streams.pieces.append")
+            line(
+                f"T_text = T.text; O_text = O.text; fuel = 255; {' = '.join([*self.ranges, 'ready'])} = False"
+            )
             for symbol in variables:
                 start = "new_array()" if symbol.is_array else "UNSET"
                 if symbol.name in SPECIAL_ARRAYS:
@@ -120,7 +128,7 @@ class Compiler(Calls):
             line(f"return {', '.join(literals)}, lambda: [{', '.join(symbol.identifier for symbol in variables)}]")
         line("return instantiate")
         try:
-            return Compiled(self.source.run(_HELPERS), names, self.places)
+            return Compiled(self.source.run(_HELPERS), names, self.places, self.layout, self.reads_record)
         except (SyntaxError, MemoryError):
             raise CommandError("the program nests too deeply: at most 16 loops, or 90 blocks, may be open", 2) from None
 
@@ -156,15 +164,21 @@ class Compiler(Calls):
             line("return UNSET")
 
     def _main(self, rules: list[n.Rule]) -> str:
-        line, block, ranges = self.line, self.block, iter(self.ranges)
-        self.in_rules = True
+        line, block, ranges, names = self.line, self.block, iter(self.ranges), self.names
+        is_eager = any(map(_needs_fields, rules))
+        self.in_rules, self.has_line_column = (
+            True,
+            names.only_reads_records and not (is_eager and names.computes_fields),
+        )
+        self.has_field_columns = self.has_line_column and is_eager
         with self._coroutine("main"), block("while await M.fill()"), block("for R.line in M.reader.records"):
+            start = len(self.source.lines)
             line("R.number += 1.0")
-            if any(map(self._needs_fields, rules)):  # `R.split()`, with its usual case written out
+            if is_eager and not self.has_field_columns:  # `R.split()`, with its usual case written out
                 fields = f"R.line.split(R.separator, R.most) if R.is_simple and 0 < len(R.line) < {LONG} else ()"
                 line(f"R.fields = fields = {fields}; R.length = size = len(fields)")
                 line(f"if size < {self.constant(max(self.names.highest_field, 1))}: R.split()")
-            else:
+            elif not self.has_line_column:
                 line("R.fields = None")
             with block("try"):
                 for first, last, body, place in rules:
@@ -177,13 +191,23 @@ class Compiler(Calls):
                         self._statements(body)
             line("except Next: pass")
             line("except NextFile: M.skip_file()")
-        self.in_rules = False
+        if self.has_line_column:
+            self._take_rows(start)
+        self.reads_record |= not self.has_line_column
         return "main"
 
-    @staticmethod
-    def _needs_fields(rule: n.Rule) -> bool:
-        """A guess, which affects only speed."""
-        return bool(re.search(r"Field\(position=(?!Constant\(value=0\.)|name='NF'", repr(rule.first or rule.body)))
+    def _take_rows(self, start: int) -> None:
+        """Now that the rules are written, from line `start` on, make their loop take the columns that they use."""
+        lines = self.source.lines
+        if self.reads_record:
+            lines[start] += f"; R.line = {self.column(Column('text', 0))}; R.fields = None"
+        used = {self.columns[name]: name for name in re.findall(r"\bc[0-9]+\b", "\n".join(lines[start:]))}
+        positions = tuple(sorted({column.position for column in used if column.position > 0}))
+        others = tuple(column for column in used if column.form != "text" or column.position < 1)
+        fields = ", ".join(used.get(Column("text", position), "_") for position in positions)
+        targets = [f"({fields})"] * bool(fields) + [used[column] for column in others]
+        lines[start - 1] = lines[start - 1].replace("R.line", ", ".join(targets) or "_")
+        self.layout = Layout(positions, others)
 
     # Statements.
 
@@ -230,15 +254,22 @@ class Compiler(Calls):
         target, value = node.target, node.value
         if not node.operator and isinstance(value, n.Chain) and value.operator == " " and self._append(target, value):
             return
+        if not node.operator and type(target) is type(value) is n.Field and target == value == _FIRST_FIELD:
+            self.line("R.rebuild()")
+            return
         steps, place, new = self.prepare(node)
         store = f"{place.target} = {new.python}" if place.target else place.store.format(new.python)
         self.line("; ".join([*steps, store]))
 
     def _append(self, target: Node, value: n.Chain) -> bool:
         """`s = s x` in place. Python extends a string without a copy only if a local variable alone holds it."""
-        if repr(value.operands[0]) != repr(target) or not self.names.base(target):
-            return False
-        if re.search(r"\b(?:Assignment|Call|Getline)\(|name='(?:g?sub|split|patsplit|match|asorti?)'", repr(value)):
+        symbol = self.names.base(target)
+        if (
+            repr(value.operands[0]) != repr(target)
+            or not symbol
+            or symbol.has_parts
+            or any(map(_stores, n.walk(value)))
+        ):
             return False
         place, tail, text = self.place(target), self.temporary(), self.temporary()
         self.line("; ".join([*place.setup, f"{tail} = {self.joined(n.Chain(' ', value.operands[1:]))}"]))
@@ -252,22 +283,29 @@ class Compiler(Calls):
         destination = self.temporary()
         if node.how:
             self.line(f"{destination} = {self.text(node.destination)}")
-        if node.is_formatted:
-            text = self.formatted(arguments)
-        else:
-            parts = [self._printed(argument) for argument in arguments]
-            text = (parts[0] if len(parts) == 1 else f"M.ofs.join(({', '.join(parts)}))") + " + M.ors"
+        text = self.formatted(arguments) if node.is_formatted else self._printed_line(arguments)
         if node.how:
             self.line(f"await M.streams.write({self.constant(node.how)}, {destination}, {text})")
         else:
             self.line(f"out(text := {text})")
             self.line(f"if len(text) > {LONG}: await M.streams.flush()")
 
-    def _printed(self, node: Node) -> str:
-        if isinstance(node, n.Chain) and node.operator == " " and len(node.operands) < 20:
-            return self.joined(node)
-        code = self.code(node)
-        return code.python if code.kind is Kind.INPUT else self.as_text(code, "O")
+    def _printed_line(self, arguments: list[Node]) -> str:
+        """An f-string. Before Python 3.12 little may stand inside one, so the texts go in variables first."""
+        cells = []
+        for argument in arguments:
+            is_chain = isinstance(argument, n.Chain) and argument.operator == " " and len(argument.operands) < 20
+            texts = map(self.text, argument.operands) if is_chain else [self.text(argument, "O")]
+            cells.append("".join(f"{{{self._kept(text)}}}" for text in texts))
+        separator = " " if self.names.keeps("OFS") else "{M.ofs}"
+        return f"f'{separator.join(cells)}" + ("\\n'" if self.names.keeps("ORS") else "{M.ors}'")
+
+    def _kept(self, python: str) -> str:
+        """A variable with the value that `python` has now."""
+        if python in self.columns or (python[0] == "k" and python.isidentifier()):
+            return python
+        self.line(f"{(name := self.temporary())} = {python}")
+        return name
 
     def _loop_body(self, body: list[Node], enclosing: _Enclosing) -> None:
         self.line(_TICK)
@@ -319,3 +357,21 @@ class Compiler(Calls):
             self.line("continue" if self.in_rules and not self.enclosing else "raise Next")
         else:
             self.line("break" if keyword == "break" else "raise NextFile")
+
+
+def _needs_fields(rule: n.Rule) -> bool:
+    """Whether most records will have to be split. It is a guess, which affects only speed."""
+    condition = rule.first
+    skips_header = isinstance(condition, n.Binary) and n.is_named(condition.left, "NR", "FNR")
+    passes_most = condition is None or (
+        skips_header and (condition.operator != "==" or n.is_named(condition.right, "NR", "FNR"))
+    )
+    nodes = n.walk(rule.body if passes_most else condition)
+    return any((type(node) is n.Field and not n.is_record(node)) or n.is_named(node, "NF") for node in nodes)
+
+
+def _stores(node: Node) -> bool:
+    """Whether it may change a variable."""
+    if isinstance(node, n.Builtin):
+        return node.name in ("sub", "gsub", *ARRAY_ARGUMENTS)
+    return isinstance(node, n.Assignment | n.Call | n.Getline)

@@ -1,6 +1,7 @@
 """Turning awk's expressions into Python's. What is known of a value's type saves most conversions.
 
 In the generated code `M` is the `Machine`, `R` its `Record`, and `T` and `O` give numbers' texts by CONVFMT and OFMT.
+`N` gives the number that a `Datum` is, if any.
 """
 
 from enum import Enum, auto
@@ -10,9 +11,11 @@ from pybash.commands import CommandError
 from pybash.commands.awk import nodes as n
 from pybash.commands.awk.nodes import Node
 from pybash.commands.awk.resolver import Resolver, Symbol
+from pybash.commands.awk.table import LAST, Column
 from pybash.commands.awk.values import SPECIALS, UNSET, number
 from pybash.compiler.codegen import Source
 from pybash.pattern import Regex, compile_regex
+from pybash.pattern.inline import search_code
 
 LONG = 4096  # a string longer than this is charged to the budget when it is made
 
@@ -43,6 +46,7 @@ class Place(NamedTuple):
     load: Code
     store: str
     target: str = ""  # for an assignment statement, where Python has one
+    stored: str = ""  # a quicker `load`, where only the text matters
 
 
 def sequence(*parts: str) -> str:
@@ -57,34 +61,56 @@ class Expressions:
         self.constant, self.temporary = self.source.constant, self.source.temporary
         self.may_fold = "IGNORECASE" in names.specials
         self.depth = "0"  # of calls
+        self.columns: dict[str, Column] = {}  # by variable
+        self.has_line_column = self.has_field_columns = False  # in the code that is being written
+        self.reads_record = False  # other than through a column
 
     def builtin(self, call: n.Builtin) -> Code:
         raise NotImplementedError
+
+    def column(self, column: Column) -> str:
+        """The variable that has this column of the current row."""
+        name = next((name for name, known in self.columns.items() if known == column), f"c{len(self.columns)}")
+        self.columns[name] = column
+        return name
+
+    def _part(self, node: Node) -> str | None:
+        """An element as it is stored, if it is one for `from_part`."""
+        if isinstance(node, n.Element) and (symbol := self.names.base(node)) and symbol.has_parts:
+            return f"{symbol.identifier}[{self.text(node.key)}]"
+        return None
 
     # Conversions.
 
     def number(self, node: Node) -> str:
         if isinstance(node, n.Constant):
             return self.constant(number(node.value))
-        return self.as_number(self.code(node))
+        return f"number({part})" if (part := self._part(node)) else self.as_number(self.code(node))
 
     def as_number(self, code: Code) -> str:
         if code.kind is Kind.TRUTH:
             return f"(1.0 if {code.python} else 0.0)"
         if code.kind is Kind.INPUT:
+            if column := self.columns.get(code.python):
+                return self.column(Column("number", column.position))
             text = self.temporary()
             return f"(float({text}) if ({text} := {code.python}).isdigit() and {text}.isascii() else number({text}))"
         return code.python if code.kind in NUMBERS else f"number({code.python})"
 
     def text(self, node: Node, table: str = "T") -> str:
-        if isinstance(node, n.Field) and table == "T":
+        if isinstance(node, n.Field) and (table == "T" or (self.names.keeps("OFMT") and self.names.keeps("CONVFMT"))):
             return self._field_text(node.position)
-        return self.as_text(self.code(node), table)
+        if n.is_named(node, "NR", "FNR"):  # too many to remember
+            return f"repr(math.trunc({self.number(node)}))"
+        return self.as_text(Code(part, Kind.ANY) if (part := self._part(node)) else self.code(node), table)
 
     def as_text(self, code: Code, table: str = "T") -> str:
         if code.kind in NUMBERS:
             return f"{table}[{self.as_number(code)}]"
-        return f"{table}_text({code.python})" if code.kind is Kind.ANY else code.python
+        if code.kind is not Kind.ANY:
+            return code.python
+        value = self.temporary()
+        return f"({value} if isinstance({value} := {code.python}, str) else {table}_text({value}))"
 
     def value(self, node: Node) -> str:
         return self.as_value(self.code(node))
@@ -106,6 +132,16 @@ class Expressions:
         if regex := self.fixed_regex(node):
             return self.constant(regex)
         return f"M.regex({self.constant(node.source) if isinstance(node, n.Pattern) else self.text(node)})"
+
+    def search(self, subject: Node, pattern: Node, needs_match: bool = False) -> str:
+        """As `search_code`."""
+        text, regex = self.text(subject), self.fixed_regex(pattern)
+        if regex is None:
+            return f"{self.regex(pattern)}.{'search' if needs_match else 'test'}({text})"
+        if text.isidentifier() or (regex.literal and not needs_match):
+            return search_code(regex, text, self.constant, needs_match)
+        name = self.temporary()
+        return f"(({name} := {text}) is not None and {search_code(regex, name, self.constant, needs_match)})"
 
     def array(self, node: Node) -> str:
         if isinstance(node, n.Element):
@@ -132,6 +168,8 @@ class Expressions:
                     return Code(f"R.value({self.number(position)})", Kind.ANY)
                 return Code(self._field_text(position), Kind.INPUT)
             case n.Element(array, key):
+                if part := self._part(node):
+                    return Code(f"from_part({part})", Kind.ANY)
                 return Code(f"{self.array(array)}[{self.text(key)}]", _kind_of(self.names.base(node)))
             case n.Binary(operator, left, right):
                 return self._binary(operator, left, right)
@@ -165,21 +203,30 @@ class Expressions:
 
     def _variable(self, name: str) -> Code:
         if name == "NF":
+            if self.has_field_columns:
+                return Code(self.column(Column("count", 0)), Kind.NUMBER)
+            self.reads_record = True
             return Code("(R.length + 0.0 if R.fields else R.count())", Kind.NUMBER)
         if name in ("NR", "FNR"):
             return Code("R.number" if name == "NR" else "(R.number - R.earlier)", Kind.NUMBER)
         if name in SPECIALS:
-            return Code(f"S[{self.constant(name)}]", Kind.ANY)
+            return Code(f"S[{self.constant(name)}]", Kind.NUMBER if self.names.is_count(name) else Kind.ANY)
         symbol = self.names.symbol(name)
         if symbol.as_array:
             return Code(f"as_scalar({symbol.identifier}, {self.constant(name)})", Kind.ANY)
         return Code(symbol.identifier, _kind_of(symbol))
 
     def _field_text(self, position: Node) -> str:
-        if not (isinstance(position, n.Constant) and isinstance(position.value, float) and 0 <= position.value < 200):
+        is_fixed = isinstance(position, n.Constant) and isinstance(position.value, float) and 0 <= position.value < 200
+        if is_fixed and (self.has_line_column if position.value < 1 else self.has_field_columns):
+            return self.column(Column("text", int(position.value)))
+        if self.has_field_columns and n.is_named(position, "NF"):
+            return self.column(Column("text", LAST))
+        self.reads_record = True
+        if not is_fixed:
             return f"R.field({self.number(position)})"
         if position.value < 1:
-            return "R.text()" if self.names.sets_fields else "R.line"
+            return "(R.line or R.text())" if self.names.sets_fields else "R.line"
         return f"(R.fields or R.split())[{self.constant(int(position.value) - 1)}]"
 
     def charged(self, python: str, copies: int = 1) -> str:
@@ -195,14 +242,11 @@ class Expressions:
 
     def _binary(self, operator: str, left: Node, right: Node) -> Code:
         if operator in ("~", "!~"):
-            negation, text, regex = "not " * (operator == "!~"), self.text(left), self.fixed_regex(right)
-            if regex and regex.literal:
-                return Code(f"({negation}{self.constant(regex.literal)} in {text})", Kind.TRUTH)
-            if regex and regex.required:
-                subject, required = self.temporary(), self.constant(regex.required.text)
-                test = f"{required} in ({subject} := {text}) and {self.constant(regex.test)}({subject})"
-                return Code(f"({negation}({test}))", Kind.TRUTH)
-            return Code(f"({negation}{self.regex(right)}.test({text}))", Kind.TRUTH)
+            return Code(f"({'not ' * (operator == '!~')}{self.search(left, right)})", Kind.TRUTH)
+        if operator == "%" and isinstance(right, n.Constant) and number(right.value) > 0:
+            dividend, divisor = self.temporary(), self.number(right)
+            quick = f"{dividend} % {divisor} if ({dividend} := {self.number(left)}) > 0.0"
+            return Code(f"({quick} else remainder({dividend}, {divisor}))", Kind.NUMBER)
         if operator in "+-*/%^":
             return Code(arithmetic(operator, self.number(left), self.number(right)), Kind.NUMBER)
         return Code(f"({self._comparison(operator, self.code(left), self.code(right))})", Kind.TRUTH)
@@ -212,17 +256,31 @@ class Expressions:
             return f"{self.as_number(left)} {operator} {self.as_number(right)}"
         if not self.may_fold and (left.kind in STRINGS or right.kind in STRINGS):
             return f"{self.as_text(left)} {operator} {self.as_text(right)}"
-        first, second, pair = self.temporary(), self.temporary(), self.temporary()
-        if left.kind is Kind.INPUT and right.kind in NUMBERS and not self.may_fold:
-            digits = f"({first} := {left.python}).isdigit() and {first}.isascii()"
-            amount = f"({pair} := float({first}) if {digits} else numeric({first}))"
-            is_text = f"({amount} is None) is (({second} := {self.as_number(right)}) is not None)"
-            return f"{first} {operator} T[{second}] if {is_text} else {pair} {operator} {second}"
-        both = (
-            f"({first} := {self.as_value(left)}).__class__ is ({second} := {self.as_value(right)}).__class__ is float"
+        if self.may_fold:
+            pair = self.temporary()
+            return f"({pair} := M.comparable({self.as_value(left)}, {self.as_value(right)}))[0] {operator} {pair}[1]"
+        (one, one_text), (other, other_text) = self._operand(left), self._operand(right)
+        first, second = self.temporary(), self.temporary()
+        if right.kind in NUMBERS and right.python.isidentifier():
+            are_numbers, second = f"({first} := {one}) is not None", other
+        else:
+            are_numbers = f"(({first} := {one}) is not None) & (({second} := {other}) is not None)"
+        one_text, other_text = one_text or f"T[{first}]", other_text or f"T[{second}]"
+        return f"{first} {operator} {second} if {are_numbers} else {one_text} {operator} {other_text}"
+
+    def _operand(self, code: Code) -> tuple[str, str]:
+        """For a comparison: its number or None, and after that its text, unless it is surely a number."""
+        if code.kind in NUMBERS:
+            return self.as_number(code), ""
+        if column := self.columns.get(code.python):
+            return self.column(Column("numeric", column.position)), code.python
+        value = self.temporary()
+        if code.kind is Kind.INPUT:
+            return f"numeric({value} := {code.python})", value
+        datum = f"N[{value}] if {value}.__class__ is Datum else None"
+        return f"({value} if isinstance({value} := {code.python}, float) else {datum})", self.as_text(
+            Code(value, Kind.ANY)
         )
-        general = f"({pair} := {'M' if self.may_fold else 'T'}.comparable({first}, {second}))[0] {operator} {pair}[1]"
-        return f"{first} {operator} {second} if {both} else {general}"
 
     def _conditional(self, node: n.Conditional) -> Code:
         condition, codes = self.truth(node.condition), (self.code(node.then), self.code(node.otherwise))
@@ -234,13 +292,19 @@ class Expressions:
 
     def place(self, target: Node) -> Place:
         if isinstance(target, n.Element):
-            array, key = self.temporary(), self.temporary()
-            setup = [f"({array} := {self.array(target.array)})", f"({key} := {self.text(target.key)})"]
+            array, key = self.array(target.array), self.text(target.key)
+            setup = []
+            if not (array.isidentifier() and key in self.columns):  # which cannot change meanwhile
+                names = self.temporary(), self.temporary()
+                setup, (array, key) = [f"({names[0]} := {array})", f"({names[1]} := {key})"], names
             element = f"{array}[{key}]"
+            if (symbol := self.names.base(target)) and symbol.has_parts:
+                load = Code(f"from_part({element})", Kind.ANY)
+                return Place(setup, load, f"put_part({array}, {key}, {{}})", stored=element)
             return Place(setup, Code(element, _kind_of(self.names.base(target))), f"put({array}, {key}, {{}})", element)
         if isinstance(target, n.Field):
             if target == n.RECORD:
-                return Place([], self.code(target), "R.set_field(0.0, {})")
+                return Place([], self.code(target), "R.set_record({})")
             position = self.temporary()
             setup = [f"({position} := {self.number(target.position)})"]
             return Place(setup, Code(f"R.value({position})", Kind.ANY), f"R.set_field({position}, {{}})")
@@ -270,6 +334,10 @@ class Expressions:
         return steps, place, Code(python, kind)
 
     def _assignment(self, node: n.Assignment) -> Code:
+        target = node.target
+        if node.gives_old and isinstance(target, n.Element) and _kind_of(self.names.base(target)) in NUMBERS:
+            array, key = self.array(target.array), self.text(target.key)
+            return Code(f"step_element({array}, {key}, {node.operator}1.0)", Kind.NUMBER)
         steps, place, new = self.prepare(node)
         if not node.gives_old:
             return Code(sequence(*steps, place.store.format(new.python)), new.kind)

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Callable
+from math import trunc
 
 from pybash.commands.awk.values import Datum, FatalError, NumberTexts, Value, whole
 from pybash.kernel.budget import OBJECT_SIZE
-from pybash.pattern import Regex, watchdog
+from pybash.pattern import Regex, tree, watchdog
 
 Splitter = Callable[[str], list[str]]
 
@@ -32,6 +33,15 @@ def split_text(text: str, separator: str | Regex, compile_regex: Callable[[str],
     return (separator if isinstance(separator, Regex) else compile_regex(separator)).split(text)
 
 
+def characters_of(separator: str | Regex) -> str:
+    """Of a separator such as `,` or `[,;]`. There are none for other kinds, or with a newline."""
+    if isinstance(separator, Regex):
+        root = separator.root
+        is_small = isinstance(root, tree.Chars) and root.alphabet <= tree.ASCII and root.alphabet.bit_count() <= 8
+        separator = "".join(chr(code) for code in range(128) if root.alphabet >> code & 1) if is_small else ""
+    return "" if "\n" in separator else separator
+
+
 def by_widths(widths: str) -> Splitter:
     """For FIELDWIDTHS."""
     columns: list[slice] = []
@@ -55,7 +65,7 @@ class Record:
 
     __slots__ = (
         *("assigned", "earlier", "edited", "fields", "is_simple", "length", "line", "most", "number", "padding"),
-        *("ofs", "separator", "splitter", "texts", "whole"),
+        *("given", "ofs", "separator", "splitter", "texts", "whole"),
     )
 
     def __init__(self, texts: NumberTexts, highest: int, needs_all: bool) -> None:
@@ -65,6 +75,7 @@ class Record:
         self.edited: list[str] | None = None
         self.assigned: dict[int, Value] = {}
         self.whole: tuple[float, Value] = -1, ""  # NR when `$0` was last assigned, and the value
+        self.given = ""  # its text, which may have spaces that the input has not
         self.length = 0
         self.number = self.earlier = 0.0  # NR, and how much of that came from other files
         self.padding = [""] * max(highest, 1)
@@ -76,7 +87,7 @@ class Record:
 
     def split(self) -> list[str]:
         line = self.line
-        if self.is_simple and line and len(line) < _LONG:
+        if self.is_simple and line and len(line) < _LONG and (self.separator or line is not self.given):
             fields = line.split(self.separator, self.most)
         else:
             fields = self.splitter(line) if line else []
@@ -94,7 +105,7 @@ class Record:
     def text(self) -> str:
         if self.line is None:
             fields = (self.fields or [])[: self.length]
-            if self.length * len(self.ofs) > _LONG or self.length > 256:
+            if self.length > 256 or len(self.ofs) > 256:
                 watchdog.check(self.length * len(self.ofs) + sum(map(len, fields)))
             self.line = self.ofs.join(fields)
         return self.line
@@ -102,7 +113,7 @@ class Record:
     def field(self, position: float) -> str:
         if position >= 1:
             fields = self.fields or self.split()
-            return fields[int(position) - 1] if position < self.length + 1 else ""
+            return fields[trunc(position) - 1] if position < self.length + 1 else ""
         if position <= -1 or position != position:
             raise FatalError(f"attempt to access field {whole(position)}")
         return self.text()
@@ -115,33 +126,41 @@ class Record:
             return value
         return Datum(text)
 
-    def _edit(self) -> list[str]:
+    def set_record(self, value: Value) -> Value:
+        self.line = self.given = value if value.__class__ is str else str(self.texts.text(value))
+        self.fields, self.whole = None, (self.number, value)
+        return value
+
+    def set_field(self, position: float, value: Value) -> Value:
+        if not position >= 1:
+            self.field(position)
+            return self.set_record(value)
         fields = self.fields or self.split()
         if self.edited is not fields:
             self.edited, self.assigned = fields, {}
-        self.line = None
-        return fields
-
-    def set_field(self, position: float, value: Value) -> Value:
-        text = value if isinstance(value, str) else self.texts.text(value)
-        if not position >= 1:
-            self.field(position)
-            self.line, self.fields, self.whole = str(text), None, (self.number, value)
-            if self.separator is None and not text.isprintable():
-                self.is_simple = False
-            return value
-        fields, index = self._edit(), whole(position)
+        index = trunc(position) if position <= self.length else whole(position)
         if index > self.length:
             self.resize(index)
-        fields[index - 1], self.assigned[index] = str(text), value
+        fields[index - 1] = value if value.__class__ is str else str(self.texts.text(value))
+        self.assigned[index], self.line = value, None
         return value
+
+    def rebuild(self) -> None:
+        """`$1 = $1`."""
+        if not self.fields:
+            self.split()
+        self.length = self.length or 1
+        self.line = None
 
     def resize(self, length: int) -> None:
         if length < 0:
             raise FatalError("NF set to negative value")
         if length > 256:
             watchdog.check(16 * max(length - self.length, 0))
-        fields, kept = self._edit(), min(length, self.length)
+        fields = self.fields or self.split()
+        if self.edited is not fields:
+            self.edited, self.assigned = fields, {}
+        self.line, kept = None, min(length, self.length)
         fields[kept:] = [""] * (max(length, len(self.padding)) - kept)
         if length < self.length:
             self.assigned = {index: value for index, value in self.assigned.items() if index <= length}

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 _NAN = math.copysign(math.nan, -1)  # what an invalid operation gives on x86
 _KEYS = [str(index) for index in range(1, 257)]
+_PLAIN_SEPARATORS = frozenset(map(chr, range(128))) - {" "}
 ELEMENT_SIZE = 160
 
 
@@ -89,8 +90,8 @@ def length(texts: NumberTexts, value: Value) -> float:
 
 def substr(text: str, start: float, count: float = 1e9) -> str:
     if 1 <= start < 1e9 and 0 <= count <= 1e9:
-        first = int(start) - 1
-        return text[first : first + int(count)]
+        first = math.trunc(start) - 1
+        return text[first : first + math.trunc(count)]
     first = max(whole(start), 1) - 1
     return text[first : first + max(whole(count), 0)]
 
@@ -115,16 +116,19 @@ def fill(array: Array, values: list[Value], first: int = 1) -> float:
     return float(len(values))
 
 
-def split(machine: "Machine", text: str, array: Array, separator: str | Regex, separators: Array | None) -> float:
+def split(
+    machine: "Machine", text: str, array: Array, separator: str | Regex, separators: Array | None, as_parts: bool
+) -> float:
     if separators is not None:
         _fill_separators(machine, text, separator, separators)
-    parts = split_text(text, separator, machine.regex)
+    is_usual = separator in _PLAIN_SEPARATORS and 0 < len(text) < 4096
+    parts = text.split(separator) if is_usual else split_text(text, separator, machine.regex)  # type: ignore[arg-type]
     if len(parts) > len(_KEYS):
-        return fill(array, list(map(Datum, parts)))
+        return fill(array, parts if as_parts else list(map(Datum, parts)))
     array.clear()
-    for key, part in zip(_KEYS, parts):  # noqa: B905 - a keyword makes this hot call much slower
-        array[key] = Datum(part)
-    return float(len(parts))
+    for key, part in zip(_KEYS, parts if as_parts else map(Datum, parts)):  # noqa: B905 - a keyword is slow
+        array[key] = part
+    return len(parts) + 0.0
 
 
 def _fill_separators(machine: "Machine", text: str, separator: str | Regex, separators: Array) -> None:
@@ -148,13 +152,13 @@ def patsplit(
     return fill(array, [Datum(found[0]) for found in matches])
 
 
-def match(machine: "Machine", text: str, regex: Regex, groups: Array | None = None) -> float:
-    found = regex.search(text)
+def matched(machine: "Machine", found: Match | None, groups: Array | None = None) -> float:
+    """What `match` does with the result of its search."""
     start, end = found.span() if found else (-1, -2)
-    machine.specials["RSTART"], machine.specials["RLENGTH"] = start + 1.0, float(end - start)
+    machine.specials["RSTART"], machine.specials["RLENGTH"] = start + 1.0, end - start + 0.0
     if groups is not None:
         groups.clear()
-        for group in range(regex.groups + 1):
+        for group in range(len(found.regs) if found else 0):
             if found and (part := found[group]) is not None:
                 groups[str(group)] = Datum(part)
                 groups[f"{group}{machine.subsep}start"] = found.start(group) + 1.0

@@ -8,14 +8,16 @@ from typing import Any
 
 from pybash.commands import Context
 from pybash.commands.awk.compiler import Compiled, Exit, Instance, Jump, NextFile
-from pybash.commands.awk.fields import Record, by_widths, split_text
+from pybash.commands.awk.fields import Record, by_widths, characters_of, split_text
 from pybash.commands.awk.formatting import sprintf
 from pybash.commands.awk.functions import ELEMENT_SIZE, fill
 from pybash.commands.awk.lexer import unescape
 from pybash.commands.awk.order import Order
 from pybash.commands.awk.random_numbers import Random
 from pybash.commands.awk.reader import Reader
+from pybash.commands.awk.resolver import SEPARATORS
 from pybash.commands.awk.streams import Streams
+from pybash.commands.awk.table import Table
 from pybash.commands.awk.values import (
     SPECIALS,
     Array,
@@ -42,6 +44,7 @@ class Machine:
     status = 0
     folds = edits_in_place = False
     ofs, ors, subsep, separator, record_separator = " ", "\n", "\x1c", " ", "\n"
+    field_separators = " \t"  # if FS is any one of a few characters
     reader: Reader | None = None
     _splitting = "FS"  # or FPAT or FIELDWIDTHS, whichever was assigned last
     _operand = 0
@@ -57,6 +60,8 @@ class Machine:
         self.texts, self.output_texts = self._number_texts("CONVFMT"), self._number_texts("OFMT")
         self.record = Record(self.texts, names.highest_field, names.any_field or names.sets_fields)
         self.streams = Streams(self)
+        self.table = compiled.layout and Table(self, compiled.layout)
+        self.splits_records = compiled.splits_records
         self.program = Instance(*compiled.instantiate(self))
         ctx.budget.gauges[ctx] = self._memory
 
@@ -157,7 +162,7 @@ class Machine:
             self._splitting = name
             if "PROCINFO" in self.arrays:
                 self.arrays["PROCINFO"]["FS"] = name
-        if name in ("FS", "FPAT", "FIELDWIDTHS", "RS", "IGNORECASE"):
+        if name in SEPARATORS:
             record.count()  # the current record keeps its fields
             self._choose_splitter()
         return value
@@ -167,6 +172,7 @@ class Machine:
         is_character = self._splitting == "FS" and len(text) == 1
         record.is_simple = is_character and text != " " and bool(self.record_separator)
         record.separator = None if is_character and text == " " else text
+        self.field_separators = ""
         if self._splitting == "FIELDWIDTHS":
             record.splitter = by_widths(text)
         elif self._splitting == "FPAT":
@@ -177,6 +183,7 @@ class Machine:
         else:
             separator = self.regex(text) if len(text) > 1 else text
             record.splitter = lambda line: split_text(line, separator, self.regex)
+            self.field_separators = " \t" if text == " " else characters_of(separator)
 
     def regex(self, source: str) -> Regex:
         try:
@@ -237,7 +244,7 @@ class Machine:
         self._has_read, failure = True, None
         self.specials["FILENAME"], self.record.earlier = Datum(path), self.record.number
         try:
-            self.reader = Reader(self, await self.ctx.open("-" if path == "/dev/stdin" else path))
+            self.reader = Reader(self, await self.ctx.open("-" if path == "/dev/stdin" else path), self.table)
         except OSError as error:
             failure = error
         if self.edits_in_place:

@@ -1,5 +1,6 @@
 """The syntax tree of an awk program."""
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 Node = Any  # one of the classes below; an expression is a statement too
@@ -149,3 +150,20 @@ class Program(NamedTuple):
 
 
 RECORD = Field(Constant(0.0))
+
+
+def walk(root: Node) -> Iterator[Node]:
+    """`root`, which may be a list, and all that is inside it."""
+    pending = [root]
+    while pending:
+        yield (node := pending.pop())
+        if isinstance(node, tuple | list):
+            pending += node
+
+
+def is_named(node: Node, *names: str) -> bool:
+    return type(node) is Variable and node.name in names
+
+
+def is_record(node: Node) -> bool:
+    return type(node) is Field and node == RECORD

@@ -3,10 +3,12 @@
 import codecs
 from collections import deque
 from collections.abc import Iterator
+from operator import length_hint
 from typing import TYPE_CHECKING, Any
 
 from pybash.commands import Input
 from pybash.commands.awk.fields import has_plain_spaces
+from pybash.commands.awk.table import WORTHWHILE, Table
 from pybash.kernel.files import BLOCK
 from pybash.pattern import Regex, compile_regex
 
@@ -15,13 +17,13 @@ if TYPE_CHECKING:
 
 
 class Reader:
-    """`records` has those that are ready. When it runs out, `fill` gets more."""
+    """`records` has those that are ready. When it runs out, `fill` gets more. With a `table` they are its rows."""
 
-    def __init__(self, machine: "Machine", source: Input) -> None:
-        self.machine, self.source = machine, source
-        self.records: Iterator[str] = iter(())
+    def __init__(self, machine: "Machine", source: Input, table: Table | None = None) -> None:
+        self.machine, self.source, self.table = machine, source, table
+        self.records: Iterator[Any] = iter(())
         self.has_plain_spaces = False
-        self._decoder = codecs.getincrementaldecoder("utf-8")("surrogateescape")
+        self._undecoded = b""  # the start of a character
         self._text = ""  # read, but not yet in `records`
         self._ends: list[str] | str = ""  # what followed each of the records, or all of them
         self._batch: Any = iter(())
@@ -34,7 +36,7 @@ class Reader:
         self._text = "".join(map(str.__add__, rest, ends)) + self._text
 
     def has_records(self) -> bool:
-        return bool(self._batch.__length_hint__())
+        return bool(length_hint(self._batch))
 
     def skip(self) -> None:
         deque(self._batch, 0)
@@ -42,7 +44,7 @@ class Reader:
 
     async def fill(self) -> bool:
         machine = self.machine
-        while not (records := self._cut()):
+        while not (count := self._make_batch() if self._text else 0):
             if self._finished:
                 return False
             await machine.streams.flush_before_waiting()
@@ -52,12 +54,24 @@ class Reader:
                 blocks.append(await self.source.read_block())
             self._finished = not blocks[-1]
             machine.ctx.budget.reserve(3 * len(self._text))
-            self._text += self._decoder.decode(b"".join(blocks), self._finished)
-        self.records = self._batch = iter(records)
+            data = self._undecoded + b"".join(blocks)
+            text, used = codecs.utf_8_decode(data, "surrogateescape", self._finished)
+            self._text, self._undecoded = self._text + text, data[used:]
+        self.records = self._batch
         if machine.uses_terminator:
             self.records = self._announce(self.records)
-        await machine.ctx.step(len(records))
+        await machine.ctx.step(count)
         return True
+
+    def _make_batch(self) -> int:
+        table, text = self.table, self._text
+        cut = text.rfind("\n") + 1 if table and self.machine.record_separator == "\n" else 0
+        if table and cut >= WORTHWHILE and (found := table.of_block(text[:cut])):
+            self._batch, self._text, self.has_plain_spaces = iter(found[0]), text[cut:], False
+            return found[1]
+        records = self._cut()
+        self._batch = iter(table.of_records(records) if table and records else records)
+        return len(records)
 
     def _announce(self, records: Iterator[str]) -> Iterator[str]:
         ends = self._ends
@@ -67,9 +81,7 @@ class Reader:
 
     def _cut(self) -> list[str]:
         text, separator = self._text, self.machine.record_separator
-        if not text:
-            return []
-        self.has_plain_spaces = has_plain_spaces(text)
+        self.has_plain_spaces = self.machine.splits_records and has_plain_spaces(text)
         if len(separator) == 1:
             *records, self._text = text.split(separator)
             self._ends = separator

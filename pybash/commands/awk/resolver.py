@@ -11,6 +11,7 @@ from pybash.commands.awk.values import SPECIAL_ARRAYS, SPECIALS
 # Which arguments of the built-in functions are arrays.
 ARRAY_ARGUMENTS = {"split": (1, 3), "patsplit": (1, 3), "match": (2,), "asort": (0, 1), "asorti": (0, 1)}
 TEXT_FUNCTIONS = ("gensub", "sprintf", "strftime", "substr", "tolower", "toupper", "typeof")
+SEPARATORS = "FS", "FPAT", "FIELDWIDTHS", "RS", "IGNORECASE"
 _ANYTHING = n.Constant("")
 
 
@@ -19,6 +20,8 @@ class Symbol:
 
     as_array = as_scalar = False
     is_numeric = True  # it, or each of its elements, is a number or unset
+    is_split = False  # `split` fills it
+    is_mixed = False  # a function gets it whole, or it has subarrays
 
     def __init__(self, name: str, identifier: str) -> None:
         self.name = name
@@ -27,6 +30,11 @@ class Symbol:
     @property
     def is_array(self) -> bool:
         return self.as_array and not self.as_scalar
+
+    @property
+    def has_parts(self) -> bool:
+        """Whether its elements are for `from_part`."""
+        return self.is_split and self.is_array and not self.is_mixed
 
 
 Scope = dict[str, Symbol]
@@ -45,17 +53,26 @@ class Resolver:
         }
         self.results = {name: Symbol(name, f"f{index}") for index, name in enumerate(program.functions)}
         self.sets_fields = "NF" in given
-        self.has_subarrays = self.sets_record = False
+        self.has_subarrays = self.sets_record = self.changes_record = False
         self.highest_field = 0
         self.any_field = False  # `$i` or NF is used
+        self.computes_fields = False  # `$i` is, other than `$NF`
+        self.moves_input = False  # by `getline` or `nextfile`, or by changing a separator after BEGIN
+        self.assigned: set[str] = set(self.specials)  # of the special variables
         self._stores: list[tuple[Symbol, Node, Scope]] = []
         self._passes: list[tuple[Symbol, Symbol, bool]] = []  # argument, parameter, and not just an element
         self._strings: set[Any] = set()
         self.scope: Scope = {}
-        self._all([*program.special.values(), *[rule[:3] for rule in program.rules]])
+        self._has_begun = False
+        self._all(program.special.get("BEGIN", ()))
+        self._has_begun = True
+        self._all([body for name, body in program.special.items() if name != "BEGIN"])
+        self._all([rule[:3] for rule in program.rules])
         for function in program.functions.values():
             self._result, self.scope = self.results[function.name], self.scopes[function.name]
             self._all(function.body)
+            for parameter in self.scope.values():
+                parameter.is_mixed = True
         for name in self._strings & set(self.scopes):  # such a function may be called by name, to sort
             for parameter in self.scopes[name].values():
                 parameter.is_numeric = False
@@ -75,8 +92,20 @@ class Resolver:
             if name in ("SYMTAB", "FUNCTAB"):
                 raise CommandError(f"fatal: {name} is not supported", 2)
             found = self.globals[name] = Symbol(name, f"v{len(self.globals)}")
-            found.as_array = name in SPECIAL_ARRAYS
+            found.as_array = found.is_mixed = name in SPECIAL_ARRAYS
         return found
+
+    def is_count(self, name: str) -> bool:
+        """Whether a special variable is always a whole number."""
+        return name in ("NR", "FNR", "NF") or (name in ("RSTART", "RLENGTH") and self.keeps(name))
+
+    def keeps(self, name: str) -> bool:
+        """Whether nothing assigns to a special variable. ARGV can, as its elements may be assignments."""
+        return name not in self.assigned and "ARGV" not in self.globals
+
+    @property
+    def only_reads_records(self) -> bool:
+        return not (self.moves_input or self.changes_record or self.sets_fields or "RT" in self.specials)
 
     def base(self, node: Node) -> Symbol | None:
         """The variable that `node` is, or is an element of."""
@@ -103,6 +132,7 @@ class Resolver:
                 self.highest_field = max(self.highest_field, int(position))
             case n.Field(position):
                 self.any_field = True
+                self.computes_fields |= not n.is_named(position, "NF")
                 self._visit(position)
             case n.Element(array, key) | n.Membership(array, key):
                 self._array(array)
@@ -117,9 +147,12 @@ class Resolver:
                 self.sets_record |= target == n.RECORD
                 self._store(target, n.Constant(0.0) if operator else value)
                 self._visit(value)
-            case n.Getline(target, _, source):
+            case n.Getline(target, how, source):
+                self.moves_input |= not how
                 self._store(target or n.RECORD, _ANYTHING)
                 self._all([source])
+            case n.Jump("nextfile"):
+                self.moves_input = True
             case n.Jump("return", value) if value:
                 self._stores.append((self._result, value, self.scope))
                 self._visit(value)
@@ -130,16 +163,17 @@ class Resolver:
             case _:
                 self._all(node)
 
-    def _array(self, node: Node, is_filled: bool = False) -> None:
+    def _array(self, node: Node, is_filled: bool = False) -> Symbol:
         symbol = self.base(node)
         if symbol is None:
             raise CommandError("fatal: attempt to use a scalar value as an array", 2)
         if is_filled or isinstance(node, n.Element):
             symbol.is_numeric = False
         if isinstance(node, n.Element):
-            self.has_subarrays = True
+            self.has_subarrays = symbol.is_mixed = True
             self._visit(node)
         symbol.as_array = True
+        return symbol
 
     def _store(self, target: Node, value: Node) -> None:
         self._visit(target)
@@ -147,7 +181,10 @@ class Resolver:
             self._stores.append((symbol, value, self.scope))
         elif isinstance(target, n.Field):
             self.sets_fields |= target != n.RECORD
+            self.changes_record = True
         elif isinstance(target, n.Variable):
+            self.assigned.add(target.name)
+            self.moves_input |= self._has_begun and target.name in SEPARATORS
             self.sets_fields |= target.name == "NF"
 
     def _call(self, call: n.Call) -> None:
@@ -161,13 +198,17 @@ class Resolver:
             if index < len(parameters):
                 self._stores.append((parameters[index], argument, self.scope))
                 if symbol:
+                    symbol.is_mixed = True
                     self._passes.append((symbol, parameters[index], isinstance(argument, n.Variable)))
 
     def _builtin(self, call: n.Builtin) -> None:
         name, arguments = call
+        self.changes_record |= name in ("sub", "gsub") and len(arguments) < 3
         for index, argument in enumerate(arguments):
             if index in ARRAY_ARGUMENTS.get(name, ()):
-                self._array(argument, is_filled=True)
+                symbol = self._array(argument, is_filled=True)
+                symbol.is_split = True
+                symbol.is_mixed |= (name, index) != ("split", 1) or isinstance(argument, n.Element)
             elif index == 2 and name in ("sub", "gsub"):
                 self._store(argument, _ANYTHING)
             elif not (
@@ -201,7 +242,7 @@ class Resolver:
             case n.Constant(value):
                 return isinstance(value, float)
             case n.Variable(name) if name in SPECIALS:
-                return name in ("NR", "FNR", "NF")
+                return self.is_count(name)
             case n.Variable() | n.Element():
                 symbol = self.base(node)
                 return symbol is not None and symbol.is_numeric and not (symbol.as_array and symbol.as_scalar)

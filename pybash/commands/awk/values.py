@@ -88,6 +88,12 @@ def put(array: Array, key: str, value: Value) -> Value:
     return value
 
 
+def step_element(array: Array, key: str, step: float) -> float:
+    """`array[key]++`, in an array of numbers."""
+    array[key] = (old := array[key]) + step
+    return old * 1.0  # type: ignore[no-any-return]
+
+
 def number(value: Value) -> float:
     """The number that text starts with, or zero. Python's `float` takes more spellings than awk, so check its work."""
     try:
@@ -104,10 +110,42 @@ def number(value: Value) -> float:
 
 def numeric(text: str) -> float | None:
     """The number, if that is all that the text is."""
-    if text.isdigit() and text.isascii():
-        return float(text)
+    if text >= "A":
+        return None
+    try:
+        result = float(text)
+    except ValueError:
+        return None
+    if result - result == 0 and "_" not in text and text.isascii():
+        return result
     found = _NUMBER.match(text)
     return float(found[1]) if found and not text[found.end() :].strip(" \t\n\r\f\v") else None
+
+
+class Numerics(dict[str, float | None]):
+    """`numeric`, remembered: a variable that is compared with each record seldom changes."""
+
+    def __missing__(self, text: str) -> float | None:
+        if len(self) > 256:
+            self.clear()
+        if len(text) > 256:
+            return numeric(text)
+        self[text] = result = numeric(text)
+        return result
+
+
+class _Stored(str):
+    __slots__ = ()
+
+
+def from_part(part: Value) -> Value:
+    """In an array that `split` fills, a plain string stands for a `Datum`: wrapping each would cost too much."""
+    return Datum(part) if part.__class__ is str else str(part) if part.__class__ is _Stored else part
+
+
+def put_part(array: Array, key: str, value: Value) -> Value:
+    array[key] = _Stored(value) if value.__class__ is str else value
+    return value
 
 
 def from_source(text: str) -> float:
@@ -137,7 +175,7 @@ def non_finite(value: float) -> str:
 
 
 class NumberTexts(dict[float, str]):
-    """Numbers as strings. Whole ones are remembered, since they are subscripts; `convert` formats the rest."""
+    """Numbers as strings. Small whole ones are remembered, since they are subscripts; `convert` formats the rest."""
 
     def __init__(self, convert: Callable[[float], str]) -> None:
         self.convert = convert
@@ -147,8 +185,8 @@ class NumberTexts(dict[float, str]):
             return ""
         if not value.is_integer():
             return self.convert(value) if value - value == 0 else non_finite(value)
-        text = str(int(value))
-        if len(self) < 1 << 15:
+        text = f"{math.trunc(value)}"
+        if -1.0 < value < 8192.0:
             self[value] = text
         return text
 

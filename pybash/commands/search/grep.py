@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import AsyncIterator
+from itertools import chain
 from stat import S_IFREG
 from typing import Any
 
@@ -115,7 +116,11 @@ class Grep(Searcher):
         self.needs_numbers, self.needs_offsets = options.line_number, options.byte_offset
         self.end = "\0" if options.null_data else "\n"
         self.colors = _colors(ctx, options.color)
-        self.shows_lines = self._wants_lines = not (options.quiet or options.count or options.listing is not None)
+        self.only_matching = options.only_matching
+        self.is_plain = not (self.colors or options.byte_offset or options.initial_tab or options.null)
+        self.is_plain &= self.finder is self.regex
+        self.reports_every_file = options.count or options.listing is False
+        self.shows_lines = self.wants_lines = not (options.quiet or options.count or options.listing is not None)
         if options.quiet or options.listing is not None:
             self.most = min(self.most, 1)
         if self.shows_lines and (options.before, options.after, options.context) != (None, None, None):
@@ -124,12 +129,11 @@ class Grep(Searcher):
             separator = options.group_separator
             self.group_separator = separator and self._paint("se", separator)
 
-    async def report(self, source: Input | bytes, name: str, shows_name: bool) -> bool:
-        """Search one input, and say whether anything was selected."""
+    async def report(self, source: Input | bytes, name: str, shows_name: bool) -> None:
         options = self.options
         shown = name if name.isascii() else encode(name).decode(self.encoding, "surrogateescape")
-        self._name = shown if shows_name else None
-        self.shows_lines, self._is_binary, self._withheld = self._wants_lines, False, False
+        self.labels = (self._label(shown, "-"), self._label(shown, ":")) if shows_name else ("", "")
+        self.shows_lines, self._is_binary, self._withheld = self.wants_lines, False, False
         self._width = 0
         if options.initial_tab:
             stat = Stat(0, S_IFREG, len(source)) if isinstance(source, bytes) else source.stat()
@@ -137,24 +141,28 @@ class Grep(Searcher):
         found = await self.search(source)
         if self._is_binary and options.binary == "without-match":
             found = 0
-        if options.quiet:
-            pass
-        elif options.listing is not None:
-            if bool(found) == options.listing:
-                self.pieces.append(self._paint("fn", shown) + ("\0" if options.null else "\n"))
-        elif options.count:
-            self.pieces.append(f"{self._label(':')}{found}\n")
+        self.succeeded |= found > 0
+        if not self.wants_lines:
+            self.pieces.append(self.summary(shown, found, shows_name))
         elif (self._withheld or (self._is_binary and found > self._found_in_text)) and options.binary == "binary":
             await self.flush()
             await self.ctx.warn(f"{name}: binary file matches")
-        return bool(found)
+
+    def summary(self, name: str, found: int, shows_name: bool = True) -> str:
+        options = self.options
+        self.succeeded |= found > 0
+        if options.quiet or options.listing == (not found):
+            return ""
+        if options.listing is None:
+            return f"{self._label(name, ':') if shows_name else ''}{found}\n"
+        return self._paint("fn", name) + ("\0" if options.null else "\n")
 
     def inspect(self, block: bytes) -> bytes | None:
         if 0 not in block or self.options.binary == "text" or self.end == "\0":
             return block
         if not self._is_binary:
             self._is_binary, self.shows_lines, self._found_in_text = True, False, self.found
-            if self._wants_lines:
+            if self.wants_lines:
                 self.limit = min(self.limit, self.found + 1)
         return None if self.options.binary == "without-match" else block.replace(b"\0", b"\n")
 
@@ -164,52 +172,28 @@ class Grep(Searcher):
         erase = "" if "ne" in self.colors else "\33[K"
         return f"\33[{self.colors[kind]}m{erase}{text}\33[m{erase}"
 
-    def _label(self, mark: str) -> str:
-        if self._name is None:
-            return ""
-        return self._paint("fn", self._name) + ("\0" if self.options.null else self._paint("se", mark))
+    def _label(self, name: str, mark: str) -> str:
+        if self.is_plain:
+            return name + mark
+        return self._paint("fn", name) + ("\0" if self.options.null else self._paint("se", mark))
 
     def show(self, lines: Lines, selected: bool) -> None:
-        options, end, mark = self.options, self.end, ":" if selected else "-"
-        label = self._label(mark)
-        has_matches = selected != self.invert
-        if options.only_matching and not has_matches:
+        options, (texts, numbers, _) = self.options, lines
+        if options.only_matching and selected == self.invert:
             return
         if self.colors or options.byte_offset or options.initial_tab:
             rows = [row for line in zip(*lines, strict=False) for row in self._decorated(*line, selected)]
-        elif options.line_number and options.only_matching:
-            numbered = zip(lines.numbers, lines.texts, strict=False)
-            rows = [f"{number}{mark}{part}" for number, text in numbered for part in self._matches([text])]
-        elif options.line_number:
-            rows = [f"{number}{mark}{text}" for number, text in zip(lines.numbers, lines.texts, strict=False)]
+        elif options.only_matching:
+            parts = list(map(self.finder.findall, texts))
+            numbers = [number for number, found in zip(numbers, parts, strict=False) for _ in found]
+            rows = self.rows(list(chain.from_iterable(parts)), numbers, selected)
         else:
-            rows = self._matches(lines.texts) if options.only_matching else lines.texts
-        self.ctx.budget.reserve(len(label) * len(rows))
-        text = (end + label).join(rows)
-        if not text.isascii() and options.binary != "text" and re.search(_INVALID, text):
+            rows = self.rows(texts, numbers, selected)
+        if options.binary != "text" and not all(map(str.isascii, rows)):
             valid = [row for row in rows if not re.search(_INVALID, row)]
             self._withheld |= len(valid) < len(rows)
-            rows, text = valid, (end + label).join(valid)
-        if rows:
-            self.pieces += label, text, end
-
-    def show_block(self, text: str) -> bool:
-        options = self.options
-        is_bare = self._name is None and not (self.colors or options.line_number or options.initial_tab)
-        if not (options.only_matching and is_bare and self.shows_lines and self.most == UNLIMITED and self.end == "\n"):
-            return False
-        if self.regex.groups or self.finder is not self.regex or not (pattern := self.regex.for_lines(text)):
-            return False
-        if matches := pattern.findall(text):
-            self.found += len(matches)
-            self.pieces += "\n".join(matches), "\n"
-        return True
-
-    def _matches(self, texts: list[str]) -> list[str]:
-        regex = self.finder
-        if not regex.groups and self.end == "\n" and (pattern := regex.for_lines(text := "\n".join(texts))):
-            return pattern.findall(text)
-        return [part for text in texts for found in regex.finditer(text) if (part := found[0])]
+            rows = valid
+        self.add_rows(rows, selected)
 
     def _decorated(self, text: str, number: int, offset: int, selected: bool) -> list[str]:
         options, mark = self.options, self._paint("se", ":" if selected else "-")
@@ -217,7 +201,7 @@ class Grep(Searcher):
         def head(offset: int) -> str:
             numbers = [("ln", number)] * options.line_number + [("bn", offset)] * options.byte_offset
             shown = "".join(self._paint(kind, str(value).rjust(self._width)) + mark for kind, value in numbers)
-            return shown + "\t" * (options.initial_tab and bool(text) and (bool(shown) or self._name is not None))
+            return shown + "\t" * (options.initial_tab and bool(text) and bool(shown or self.labels[selected]))
 
         match_color, line_color = ("ms", "sl") if selected else ("mc", "cx")
         parts: list[str] = []
@@ -300,7 +284,7 @@ class _Files:
     async def complain(self, message: str) -> None:
         self.ctx.status = 2
         if not self.options.no_messages:
-            await self.searcher.flush()
+            await self.searcher.drain()
             await self.ctx.warn(message)
 
     async def paths(self) -> AsyncIterator[tuple[str, str, Stat | None]]:
@@ -309,11 +293,12 @@ class _Files:
             texts = await _read_list(self.ctx, text) if kind == "<" else [text]
             self.globs += [(kind == "+", compile_glob(glob)) for glob in texts]
         recursive = options.directories in ("recurse", "follow")
-        looks = options.directories != "read" or options.devices or self.globs or options.excluded_directories
+        filters = self.globs or options.excluded_directories
+        looks = options.directories != "read" or options.devices or filters or len(options.operands) > 1
         for operand in options.operands or ["." if recursive else "-"]:
             self.in_directory = False
             stat = await self.ctx.fs.probe(operand) if looks and operand != "-" else None
-            if stat and options.operands:
+            if stat and filters and options.operands:
                 parts = operand.rstrip("/").split("/")
                 if self._is_skipped(["/".join(parts[start:]) for start in range(len(parts))], stat.is_dir):
                     continue
@@ -322,7 +307,7 @@ class _Files:
                 async for path, below in self._below(operand):
                     yield path, path if options.operands else path[2:], below
             elif not stat or stat.is_file or (options.directories if stat.is_dir else options.devices) != "skip":
-                yield operand, options.label if operand == "-" else operand, None
+                yield operand, options.label if operand == "-" else operand, stat
 
     async def _below(self, root: str) -> AsyncIterator[tuple[str, Stat]]:
         from pybash.commands.shared.walk import Messages, walk
@@ -330,7 +315,7 @@ class _Files:
         options = self.options
         follows = options.directories == "follow"
         failure = "" if options.no_messages else "{path}: {reason}"
-        messages = Messages(failure, failure, "", self.searcher.flush)
+        messages = Messages(failure, failure, "", self.searcher.drain)
         filters = self.globs or options.excluded_directories
         reads_devices = options.devices == "read" or (follows and options.devices is None)
         async for entry in walk(self.ctx, root, "always" if follows else "root", messages=messages):
@@ -366,7 +351,7 @@ async def grep(ctx: Context, options: Options) -> int:
     )
     if (selects_nothing or not options.most) and options.listing is not False:
         return 1
-    files, found = _Files(ctx, options, searcher), False
+    files = _Files(ctx, options, searcher)
     output = ctx.stdout.file
     output_ino = output.ino if isinstance(output, RegularFile) and searcher.shows_lines and options.most > 1 else None
     async for path, name, stat in files.paths():
@@ -377,13 +362,18 @@ async def grep(ctx: Context, options: Options) -> int:
             if not isinstance(error, IsADirectoryError):
                 continue
             source = b""  # it still gets its count or its place in -L
+        shows_name = len(options.operands) > 1 or files.in_directory if options.with_name is None else options.with_name
+        if isinstance(source, bytes) and shows_name and name.isascii() and not options.quiet:
+            if searcher.enqueue(name, source):
+                await searcher.drain()
+            continue
+        await searcher.catch_up()
         if output_ino and not isinstance(source, bytes) and source.stat().ino == output_ino:
             await files.complain(f"{name}: input file is also the output")
         else:
-            many = len(options.operands) > 1 or files.in_directory
-            found |= await searcher.report(source, name, many if options.with_name is None else options.with_name)
+            await searcher.report(source, name, shows_name)
         searcher.close(source)
-        if found and options.quiet:
+        if searcher.succeeded and options.quiet:
             return 0
-    await searcher.flush()
-    return ctx.status or int(not found)
+    await searcher.drain()
+    return ctx.status or int(not searcher.succeeded)

@@ -115,41 +115,42 @@ async def rg(ctx: Context, options: Options) -> int:
     printer = (JsonPrinter if options.mode == "json" else Printer)(ctx, regex, options)
     failure = "" if options.no_messages else "{path}: {reason}"
     loop = failure and "File system loop found: {path} points to an ancestor {ancestor}"
-    files = _files(ctx, options, Messages(failure, failure, loop, printer.flush))
+    files = _files(ctx, options, Messages(failure, failure, loop, printer.drain))
     if options.reverse_sort or options.sort in _TIMES:
         files = _sorted(files, options)
-    started, succeeded, totals = monotonic(), False, [0] * len(TOTALS)
+    started = monotonic()
     async for path, name, stat, is_explicit in files:
         try:
             if options.list_files:
                 stat = stat or await ctx.fs.stat(path)
                 printer.pieces.append((name + ("\0" if options.null else "\n")) * (not options.quiet))
-                succeeded = True
+                printer.succeeded = True
                 continue
             source = await printer.open(path, stat)
         except OSError as error:
             ctx.status = 2
             if not options.no_messages:
-                await printer.flush()
+                await printer.drain()
                 await ctx.stderr.print(f"{name}: {error.strerror} (os error {error.errno})\n")
             continue
         many = len(options.operands) > 1 or not is_explicit or options.vimgrep
-        found = await printer.report(
-            source, name, many if options.with_name is None else options.with_name, is_explicit
-        )
+        shows_name = many if options.with_name is None else options.with_name
+        if isinstance(source, bytes) and shows_name and not (is_explicit or options.quiet or options.multiline):
+            if printer.enqueue(name, source):
+                await printer.drain()
+            continue
+        await printer.catch_up()
+        await printer.report(source, name, shows_name, is_explicit)
         printer.close(source)
-        succeeded |= bool(found) != (options.mode == "without")
-        if printer.counts_matches:
-            figures = 1, bool(found), printer.size, 0, found, printer.matches
-            totals = [total + figure for total, figure in zip(totals, figures, strict=True)]
-        elif succeeded and options.quiet:
+        if printer.succeeded and options.quiet and not printer.counts_matches:
             return 0
+    await printer.drain()
+    totals = printer.totals
     if isinstance(printer, JsonPrinter):
         stats = {"elapsed": NO_TIME, **dict(zip(TOTALS, totals, strict=True)), "bytes_printed": printer.printed}
         printer.emit({"type": "summary", "data": {"elapsed_total": NO_TIME, "stats": stats}}, sort_keys=True)
     elif options.stats:
-        await printer.flush()
         totals[3] = printer.written
         printer.pieces.append(_statistics(totals, monotonic() - started))
     await printer.flush()
-    return ctx.status or int(not succeeded)
+    return ctx.status or int(not printer.succeeded)

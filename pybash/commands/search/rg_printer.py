@@ -15,6 +15,7 @@ from pybash.text import decode, encode
 
 _REFERENCE = r"\$(?:(\$)|\{(\w+)\}|(\w+))"
 _PATH, _NUMBER, _MATCH = "\33[35m", "\33[32m", "\33[1m\33[31m"
+_LISTINGS = "with", "without"
 
 
 class Printer(Searcher):
@@ -32,18 +33,23 @@ class Printer(Searcher):
             self.needs_numbers = options.line_number
         self.needs_offsets = options.byte_offset or options.mode == "json"
         self.counts_matches = options.mode in ("matches", "json") or options.stats
-        self.prints = options.mode in ("text", "json") and not options.quiet
-        if (options.quiet or options.mode in ("with", "without")) and not options.stats:
+        self.wants_lines = options.mode in ("text", "json") and not options.quiet
+        if (options.quiet or options.mode in _LISTINGS) and not options.stats:
             self.most = min(self.most, 1)
-        if self.prints and options.passthru:
+        if self.wants_lines and options.passthru:
             self.before = self.after = UNLIMITED
-        elif self.prints:
+        elif self.wants_lines:
             self.before = (options.context or 0) if options.before is None else options.before
             self.after = (options.context or 0) if options.after is None else options.after
             self.group_separator = options.group_separator if self.before or self.after else None
         self.template = None if options.replacement is None else self._parse_template(options.replacement)
-        self.plain = not (self.colored or self.column or options.only_matching or options.byte_offset or options.trim)
-        self.plain &= self.template is None and not options.max_columns and not options.multiline
+        self.only_matching, self.marks = options.only_matching, (options.context_mark, options.match_mark)
+        self.is_edited = self.colored or self.column or options.byte_offset or options.trim or options.multiline
+        self.is_edited |= self.template is not None or bool(options.max_columns)
+        self.is_plain = not (self.is_edited or self.heading or self.counts_matches or options.null)
+        self.totals = [0] * len(TOTALS)
+        self.reports_every_file = self.counts_matches or options.passthru or options.include_zero
+        self.reports_every_file |= options.mode == "without"
 
     def _parse_template(self, text: str) -> list[str | int]:
         parts: list[str | int] = []
@@ -56,28 +62,36 @@ class Printer(Searcher):
 
     # One file.
 
-    async def report(self, source: Input | bytes, name: str, shows_name: bool, is_explicit: bool) -> int:
-        """Search one input, and say how many lines were selected."""
+    async def report(self, source: Input | bytes, name: str, shows_name: bool, is_explicit: bool = False) -> None:
         options = self.options
         self.name, self.shows_name, self.has_begun = name, shows_name, False
+        has_labels = shows_name and not self.heading
+        self.labels = (
+            (self._label(name, self.marks[False]), self._label(name, self.marks[True])) if has_labels else ("", "")
+        )
         self.matches = self.size = 0
         self.zero_at: int | None = None
         self.reads_binary = is_explicit or options.binary
-        self.shows_lines = self.prints or self.counts_matches
+        self.shows_lines = self.wants_lines or self.counts_matches
         found = await (self._search_whole(source) if options.multiline else self.search(source))
-        if options.quiet:
-            return found
-        ending = "\0" if options.null else "\n"
-        if options.mode in ("with", "without"):
-            if bool(found) == (options.mode == "with") and (self.zero_at is None or self.reads_binary):
-                self.pieces.append(self._paint(_PATH, name) + ending)
-        elif not self.prints:
-            if found or options.include_zero:
-                label = self._label(":") if shows_name else ""
-                self.pieces.append(f"{label}{self.matches if options.mode == 'matches' else found}\n")
-        elif found:
+        self.succeeded |= bool(found) != (options.mode == "without")
+        if self.counts_matches:
+            figures = 1, bool(found), self.size, 0, found, self.matches
+            self.totals = [total + figure for total, figure in zip(self.totals, figures, strict=True)]
+        if self.wants_lines and found:
             self.finish_file()
-        return found
+        elif not self.wants_lines and (self.zero_at is None or self.reads_binary or options.mode not in _LISTINGS):
+            self.pieces.append(self.summary(name, found, shows_name))
+
+    def summary(self, name: str, found: int, shows_name: bool = True) -> str:
+        options = self.options
+        is_wanted = bool(found) != (options.mode == "without")
+        self.succeeded |= is_wanted
+        if options.quiet or not (is_wanted or (options.include_zero and options.mode not in _LISTINGS)):
+            return ""
+        if options.mode in _LISTINGS:
+            return self._paint(_PATH, name) + ("\0" if options.null else "\n")
+        return f"{self._label(name, ':') if shows_name else ''}{self.matches if options.mode == 'matches' else found}\n"
 
     def finish_file(self) -> None:
         if self.zero_at is not None:
@@ -93,7 +107,7 @@ class Printer(Searcher):
             return block
         if self.zero_at is None:
             self.zero_at = self.size - len(block) + block.index(0)
-            if self.prints and self.options.mode == "text":
+            if self.wants_lines and self.options.mode == "text":
                 self.shows_lines, self.limit = False, min(self.limit, self.found + 1)
         return block.replace(b"\0", b"\n") if self.reads_binary else None
 
@@ -134,8 +148,8 @@ class Printer(Searcher):
     def _paint(self, color: str, text: str) -> str:
         return f"\33[0m{color}{text}\33[0m" if self.colored and text else text
 
-    def _label(self, mark: str) -> str:
-        return self._paint(_PATH, self.name) + ("\0" if self.options.null else mark)
+    def _label(self, name: str, mark: str) -> str:
+        return self._paint(_PATH, name) + ("\0" if self.options.null else mark)
 
     def separate(self, is_new_file: bool) -> None:
         if not (is_new_file and self.heading and self.shows_name):
@@ -145,24 +159,19 @@ class Printer(Searcher):
         if self.counts_matches and selected:
             numbered = zip(lines.texts, lines.numbers, strict=False)
             self.matches += sum(1 for line in numbered for _ in self.spans(*line))
-        if self.prints:
+        if self.wants_lines:
             self.write(lines, selected)
             self.has_begun = self.has_shown = True
 
     def write(self, lines: Lines, selected: bool) -> None:
-        mark = self.options.match_mark if selected else self.options.context_mark
-        label = self._label(mark) if self.shows_name and not self.heading else ""
         if self.heading and self.shows_name and not self.has_begun:
-            self.pieces += "\n" * self.has_shown, self._label("\n")
-        if not self.plain:
+            self.pieces += "\n" * self.has_shown, self._label(self.name, "\n")
+        if self.is_edited or self.only_matching:
+            mark = self.marks[selected]
             rows = [row for line in zip(*lines, strict=False) for row in self._rows(*line, selected, mark)]
-        elif self.needs_numbers:
-            rows = [f"{number}{mark}{text}" for number, text in zip(lines.numbers, lines.texts, strict=False)]
         else:
-            rows = lines.texts
-        if rows:
-            self.ctx.budget.reserve(len(label) * len(rows))
-            self.pieces += label, (self.end + label).join(rows), self.end
+            rows = self.rows(lines.texts, lines.numbers, selected)
+        self.add_rows(rows, selected)
 
     def _shown(self, found: Match) -> str:
         text = found[0]

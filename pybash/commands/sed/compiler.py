@@ -10,10 +10,12 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from pybash.commands import CommandError
+from pybash.commands.sed.blocks import block_editor
 from pybash.commands.sed.script import Address, CaseChange, Instruction, Substitution
-from pybash.commands.sed.substitution import block_editor, expand, last_regex, substitute
+from pybash.commands.sed.substitution import expand, last_regex, substitute
 from pybash.compiler.codegen import MAX_BLOCKS, Source
 from pybash.pattern import Regex
+from pybash.pattern.inline import search_code
 
 if TYPE_CHECKING:
     from pybash.commands.sed.editor import Editor
@@ -39,7 +41,7 @@ class Compiler:
         self.source = Source()
         self.line, self.block, self.constant = self.source.line, self.source.block, self.source.constant
         self.end = self.constant(end)
-        self.edit_block = self.constant(None if quiet or end != "\n" else block_editor(script))
+        self.edit_block = self.constant(block_editor(script, quiet) if end == "\n" else None)
         self.everything = everything = list(_all(script))
         self.letters = letters = {instruction.letter for instruction in everything}
         self.ranges = {item: f"r{index}" for index, item in enumerate(everything) if item.last}
@@ -132,17 +134,17 @@ class Compiler:
             return "(n == last and await ed.at_end())"
         if address.kind == "regex":
             regex = address.regex
-            if regex and regex.literal and not self.recalls_regex:
-                return f"({self.constant(regex.literal)} in s)"
-            return f"({self._prefilter(regex)}{self._regex(regex)}.test(s))"
+            if regex and not self.recalls_regex:
+                return search_code(regex, "s", self.constant)
+            return f"{self._regex(regex)}.test(s)"
         number = self.constant(address.number)
         if address.kind == "step":
             return f"(n >= {number} and not (n - {number}) % {self.constant(address.step)})"
         return f"(n == {number})"
 
     def _prefilter(self, regex: Regex | None) -> str:
-        if regex and regex.required and not regex.required.fold and not self.recalls_regex:
-            return f"{self.constant(regex.required.text)} in s and "
+        if regex and regex.required and not self.recalls_regex:
+            return f"{self.constant(regex.required)} in s and "
         return ""
 
     def _condition(self, item: Instruction) -> str:
@@ -276,8 +278,16 @@ class Compiler:
     def _substitution(self, command: Substitution, path: str) -> None:
         regex, parts, line, constant = command.regex, command.replacement, self.line, self.constant
         is_usual = regex and command.occurrence == 1 and not self.recalls_regex
+        if regex and regex.literal and is_usual and all(isinstance(part, str) for part in parts):
+            with self.block(f"if {(old := constant(regex.literal))} in s"):
+                new = constant("".join(map(str, parts)))
+                if command.every:
+                    line(f"if len(s) * len({new}) > {_LONG}: await ed.grown(s.count({old}) * len({new}))")
+                line(f"s = s.replace({old}, {new}, {-1 if command.every else 1})")
+                self._after_substitution(command, path)
+            return
         if regex and is_usual and not command.every:
-            with self.block(f"if {self._prefilter(regex)}(m := {constant(regex.search)}(s))"):
+            with self.block(f"if m := {search_code(regex, 's', constant, needs_match=True)}"):
                 line(f"s = f'{{s[:m.start()]}}{self._template(command)}{{s[m.end():]}}'")
                 self._after_substitution(command, path)
             return

@@ -108,7 +108,8 @@ class Editor:
             text = decode(block)
             if not edit_block or text[-1] != self.end or (edited := edit_block(text)) is None:
                 break
-            self.sink.text(edited)
+            if edited:
+                self.sink.text(edited)
         self.name = self._source.name
         lines = text.split(self.end)
         out = self.sink.unterminated if lines[-1] else self.sink.lines.append

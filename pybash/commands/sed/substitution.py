@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from itertools import islice
+from typing import Any
 
 from pybash.commands import CommandError
-from pybash.commands.sed.script import CaseChange, Instruction, Replacement, Substitution
+from pybash.commands.sed.script import CaseChange, Replacement, Substitution
 from pybash.pattern import Match, Regex, watchdog
 
 _CASES: dict[str, Callable[[str], str]] = {"U": str.upper, "L": str.lower, "E": str}
@@ -19,9 +20,13 @@ def _change_case(text: str, letter: str) -> str:
 
 
 def expand(replacement: Replacement, found: Match) -> str:
-    pieces, case, next_case = [], "E", ""
     if len(found.string) * len(replacement) > 1 << 20:
         watchdog.check(len(found[0]) * len(replacement))
+    return _expand(replacement, found)
+
+
+def _expand(replacement: Replacement, found: Match | dict[int, Any]) -> str:
+    pieces, case, next_case = [], "E", ""
     for part in replacement:
         if isinstance(part, CaseChange):
             case, next_case = (case, part.letter.upper()) if part.letter in "ul" else (part.letter, next_case)
@@ -32,32 +37,17 @@ def expand(replacement: Replacement, found: Match) -> str:
     return "".join(pieces)
 
 
-def block_editor(script: list[Instruction]) -> Callable[[str], str | None] | None:
-    """For a script of nothing but `s/regex/text/g`, a function that edits many lines at once, or gives None."""
-    steps: list[tuple[Regex, str]] = []
-    for item in script:
-        if item.letter != "s" or item.first or item.negated:
-            return None
-        regex, parts, every, occurrence, actions = item.substitution
-        text = "".join(part for part in parts if isinstance(part, str))
-        if not (regex and every) or occurrence > 1 or actions or parts not in ((), (text,)) or "\n" in text:
-            return None
-        steps.append((regex, text))
-
-    def edit(block: str) -> str | None:
-        for regex, text in steps:
-            watchdog.check()
-            if len(block) * len(text) > 1 << 24:
-                return None
-            if regex.literal and "\n" not in regex.literal:
-                block = block.replace(regex.literal, text)
-            elif pattern := len(block) > 4096 and regex.for_lines(block):
-                block = pattern.sub(text.replace("\\", r"\\"), block)
-            else:
-                return None
-        return block
-
-    return edit
+def expand_columns(replacement: Replacement, groups: list[list[Any]], count: int) -> list[list[str]]:
+    """The replacements of `count` matches, each in parts, from the texts of their groups."""
+    numbers = sorted({part for part in replacement if isinstance(part, int)})
+    if numbers and any(isinstance(part, CaseChange) for part in replacement):
+        rows = list(zip(*[groups[number] for number in numbers], strict=True))
+        known = {row: _expand(replacement, dict(zip(numbers, row, strict=True))) for row in set(rows)}
+        return [list(map(known.__getitem__, rows))]
+    return [
+        [text or "" for text in groups[part]] if isinstance(part, int) else [str(part)] * count
+        for part in (replacement if numbers else [_expand(replacement, {})])
+    ]
 
 
 def last_regex(regex: Regex | None) -> Regex:
