@@ -41,14 +41,15 @@ def _pristine_files() -> InMemoryFs:
     fs = InMemoryFs()
     install_layout(fs, _STANDARD_PROGRAMS)
     fs.real_directory(HOME)  # so that every copy knows the way there
+    fs.watch_programs()
     return fs
 
 
 def _with_layout(fs: FileSystem) -> FileSystem:
     """The machine's own files go into a filesystem in memory, and beside any other."""
-    if type(fs.volumes()["/"]) is InMemoryFs:
-        if not fs.exists("/dev/null"):
-            install_layout(fs, _STANDARD_PROGRAMS)
+    if type(base := fs.volumes()["/"]) is InMemoryFs:
+        if not base.exists("/dev/null"):
+            install_layout(base, _STANDARD_PROGRAMS)  # never into a directory of the host, mounted at /tmp, say
         return fs
     from pybash.fs.mounts import MountableFs
 

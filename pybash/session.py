@@ -81,9 +81,8 @@ class Session:
             self.queue.remove(sh)
         if (state := self.state) is not None:
             sh.take_variables(state.variables.fork())
-            vars(sh).update(
-                {name: state.fields[name] for name in ("aliases", "completions", "functions", "pwd", "status")}
-            )
+            for name in ("aliases", "completions", "functions", "pwd", "status"):
+                setattr(sh, name, state.fields[name])
             sh.fs.cwd, sh.fs.umask = state.cwd, state.umask
 
     async def run(self, sh: Interpreter, script: str, env: Mapping[str, str], cwd: str | None) -> int:
@@ -115,7 +114,9 @@ class Session:
         streams = [process.fds[fd] for fd in range(3)]
         if state is None:
             return streams
-        vars(sh).update(state.fields, traps={})
+        for name, value in state.fields.items():
+            setattr(sh, name, value)
+        sh.traps = {}
         sh.take_variables(state.variables)
         process.fs.cwd, process.fs.umask = state.cwd, state.umask
         process.fds.clear()

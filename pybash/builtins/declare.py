@@ -4,7 +4,7 @@ import re
 from collections.abc import Awaitable
 
 from pybash.builtins.declaration import builtin, complain, parse_flags, parse_options
-from pybash.lazy import regex
+from pybash.lazy import regex, script_cache
 from pybash.runtime.arrays import Associative, Indexed
 from pybash.runtime.assignment import Declared, assign, assign_array, writable_array
 from pybash.runtime.control import BuiltinError, Failure, HardFailure
@@ -18,6 +18,7 @@ from pybash.syntax.scanner import NAME, is_name
 
 _OPERAND = regex(rf"({NAME})(?:\[((?:[^][]|\[[^]]*\])+?|.+?)\])?(?:(\+?)=(.*))?", re.DOTALL)
 _ATTRIBUTES = "aAilnrtux"
+_UNSET = Variable(None)
 
 
 @builtin("local [option] name[=value] ...")
@@ -29,12 +30,18 @@ def local(sh: Shell, argv: list[str]) -> int | Awaitable[int]:
     if len(argv) == 1 or variables.local_level < len(variables.frames) or "allexport" in sh.options:
         return declare(sh, argv)
     frame, plain = variables.frames[-1], sh.plain
-    for place in range(1, len(argv)):  # the usual `name=value`, without the cost of `declare`
+    for place in range(1, len(argv)):  # the usual `name` and `name=value`, without the cost of `declare`
         name, equals, value = argv[place].partition("=")
-        if not equals or name in variables.special or len(value) > 1024 or not (name in plain or is_name(name)):
+        usual = equals or not (name in frame or type(argv[place]) is Declared or sh.calls[-1][1].bindings)
+        if not usual or name in variables.special or len(value) > 1024 or not (name in plain or is_name(name)):
             return declare(sh, ["local", *["--"] * (place > 1), *argv[place:]])
-        frame.setdefault(name, plain.get(name))
-        plain[name] = value
+        if equals:
+            frame.setdefault(name, plain.get(name))
+            plain[name] = value
+        elif "localvar_inherit" in sh.options:
+            return declare(sh, ["local", "--", *argv[place:]])
+        else:
+            frame[name] = variables.swap(name, _UNSET)
     return 0
 
 
@@ -56,13 +63,18 @@ async def declare(sh: Shell, argv: list[str]) -> int:
     -r read-only, -t traced, -x exported; -g global, -I inherit the outer value; -p print; -f and -F functions
     """
     options, operands = parse_options(argv, _ATTRIBUTES + "fFgIp", plus=True)
-    on, off = ("".join(letter for letter, given in options if given == sign) for sign in "-+")
+    on = off = ""
+    for letter, sign in options:
+        on, off = (on + letter, off) if sign == "-" else (on, off + letter)
     if "f" in on or "F" in on:
         return _declare_functions(sh, argv, operands, on, off)
     if not operands or "p" in on:
         return _print_variables(sh, argv, operands, on)
     level = 0 if "g" in on else sh.vars.local_level
-    return max([await _declare(sh, argv, word, on, off, level) for word in operands])
+    status = 0
+    for word in operands:
+        status |= await _declare(sh, argv, word, on, off, level)
+    return status
 
 
 @builtin("export [-fn] [name[=value] ...] or export -p", "readonly [-aAf] [name[=value] ...] or readonly -p")
@@ -74,16 +86,15 @@ async def mark(sh: Shell, argv: list[str]) -> int:
     flags, operands = parse_flags(argv, "aAfnp")
     attribute = "x" if argv[0] == "export" else "r"
     on, off = ("", attribute.strip("r")) if "n" in flags else (attribute, "")
-    kinds = "".join(letter for letter in "aA" if letter in flags)
+    kinds = "a" * ("a" in flags) + "A" * ("A" in flags)
     if "f" in flags:
         return _declare_functions(sh, argv, operands, on + "f", off)
     if not operands:
         return _print_variables(sh, argv, [], attribute + kinds + "p")
-    statuses = [
-        await _declare(sh, argv, word, on + kinds * ("=" in word or isinstance(word, Declared)), off, None)
-        for word in operands
-    ]
-    if max(statuses):
+    status = 0
+    for word in operands:
+        status |= await _declare(sh, argv, word, on + kinds * ("=" in word or isinstance(word, Declared)), off, None)
+    if status:
         raise BuiltinError("")
     return 0
 
@@ -114,7 +125,7 @@ async def _declare(sh: Shell, argv: list[str], word: str, on: str, off: str, lev
         level = None
     if sh.tracing and argv[0] in ("export", "readonly") and found[4] is not None:
         await trace(sh, f"{word.partition('=')[0]}={found[4] and trace_quote(found[4])}")
-    if level and any(name in frame and frame is not own_bindings for frame in frames[level:]):
+    if level and level < len(frames) and any(name in frame and frame is not own_bindings for frame in frames[level:]):
         level = None  # `name=value eval 'local name'` takes over that binding
     visible = sh.vars.get(name)
     try:
@@ -146,6 +157,12 @@ def _make_local(sh: Shell, name: str, outer: Variable | None, inherit: bool) -> 
     variables.put(name, new)
 
 
+@script_cache(maxsize=256)
+def _changed_flags(flags: str, on: str, off: str) -> str:
+    off += "u" * ("l" in on) + "l" * ("u" in on)
+    return "".join(letter for letter in _ATTRIBUTES if letter in flags + on and letter not in off)
+
+
 async def _apply(sh: Shell, word: str, operand: re.Match[str], on: str, off: str) -> None:
     name, subscript, append, text = operand[1], operand[2], bool(operand[3]), operand[4]
     variable = sh.vars.get(name) or Variable(None)
@@ -155,7 +172,7 @@ async def _apply(sh: Shell, word: str, operand: re.Match[str], on: str, off: str
     if ("A" in on and "a" in flags) or ("a" in on and "A" in flags):
         kinds = "indexed to associative" if "A" in on else "associative to indexed"
         raise BuiltinError(f"{name}: cannot convert {kinds} array")
-    if any(kind in off and kind in flags for kind in "aA"):
+    if off and any(kind in off and kind in flags for kind in "aA"):
         raise BuiltinError(f"{name}: cannot destroy array variables in this way")
     if "n" in on:
         target = text if text is not None else value
@@ -172,8 +189,7 @@ async def _apply(sh: Shell, word: str, operand: re.Match[str], on: str, off: str
         on = on.replace("a", "")
     if isinstance(value, str) and ("a" in on or "A" in on):
         value = Associative({"0": value}) if "A" in on else Indexed.of([value])
-    off += "u" * ("l" in on) + "l" * ("u" in on)
-    flags = "".join(letter for letter in _ATTRIBUTES if letter in flags + on and letter not in off)
+    flags = _changed_flags(flags, on, off)
     sh.vars.put(name, Variable(value, flags.replace("r", "")))
     try:
         if isinstance(word, Declared):

@@ -95,7 +95,7 @@ async def hash_(sh: Shell, argv: list[str]) -> int:
         raise BuiltinError("hashing disabled")
     if not names and ("d" in flags or "t" in flags):
         raise BuiltinError(f"-{'d' if 'd' in flags else 't'}: option requires an argument")
-    table, status = hash_table(sh), 0
+    table, status = dict(hash_table(sh)), 0
     if "r" in flags:
         table.clear()
     elif not names and "l" in flags:

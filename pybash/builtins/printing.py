@@ -39,11 +39,12 @@ def echo(sh: Shell, argv: list[str]) -> int:
             end, escapes = ("", escapes) if letter == "n" else (end, letter == "e")
         first += 1
     words = argv[first:]
-    for place, word in enumerate(words if escapes else ()):
-        words[place], stopped = unescape(word, "echo")
-        if stopped:
-            words, end = words[: place + 1], ""
-            break
+    if escapes:
+        for place, word in enumerate(words):
+            words[place], stopped = unescape(word, "echo")
+            if stopped:
+                words, end = words[: place + 1], ""
+                break
     sh.write((" ".join(words) if len(words) < 4 else join(sh, words, " ")) + end)
     return 0
 
@@ -59,7 +60,7 @@ def printf(sh: Shell, argv: list[str]) -> int | Awaitable[int]:
         raise BuiltinError(f"`{flags['v']}': not a valid identifier", 2)
     if not operands:
         raise usage_error()
-    text, status = _format_simply(operands[0], operands[1:]), 0
+    text, status = _format_simply(sh, operands[0], operands[1:]), 0
     if text is None:
         formatter = _Formatter(sh, operands[:0:-1])
         text, status = formatter.format(operands[0]), formatter.status
@@ -80,14 +81,22 @@ def _python_layout(layout: str) -> tuple[str, int, list[int]] | None:
     return text, len(directives), [place for place, directive in enumerate(directives) if directive.conversion == "d"]
 
 
-def _format_simply(layout: str, arguments: list[Any]) -> str | None:
-    """The usual case in one step: plain %s and %d, each with its argument."""
+def _format_simply(sh: Shell, layout: str, arguments: list[Any]) -> str | None:
+    """The usual case in one step: plain %s and %d, each with its argument in every round."""
     text, count, numbers = _python_layout(layout) or ("", -1, [])
-    if len(arguments) != count or count > 16 or not "".join(arguments).isascii():
+    if len(arguments) != count:
+        if count < 1 or not arguments or len(arguments) % count:
+            return None
+        sh.budget.reserve(len(arguments) * (len(text) + 100))  # no width is above that
+        text *= len(arguments) // count
+        numbers = [place for first in numbers for place in range(first, len(arguments), count)]
+    if not join(sh, arguments).isascii():  # widths count bytes
         return None
     for place in numbers:
-        arguments[place] = decimal(arguments[place])
-    return None if None in arguments else text % tuple(arguments)
+        arguments[place] = number = decimal(arguments[place])
+        if number is None:
+            return None
+    return text % tuple(arguments)
 
 
 async def _store(sh: Shell, variable: str, text: str, status: int) -> int:
@@ -213,6 +222,8 @@ def _character_code(text: str) -> int:
 
 def long_double(text: str) -> "float | Decimal":
     """The number rounded to 64 significant bits, as bash reads it. That decides how `%.2f` rounds 2.675."""
+    if len(text) < 16 and text.isdigit():
+        return float(text)
     from decimal import Context, Decimal
 
     if "x" in text.lower():

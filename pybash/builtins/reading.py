@@ -1,10 +1,10 @@
 """read and mapfile."""
 
 import re
-from contextlib import nullcontext
 
 from pybash.builtins.declaration import builtin, integer, parse_flags
 from pybash.kernel.files import BLOCK, CLOSED, OpenFile
+from pybash.lazy import script_cache
 from pybash.runtime.assignment import assign_array, assign_reference, store_element
 from pybash.runtime.control import BuiltinError
 from pybash.runtime.fields import delimiter, separators, split_text
@@ -75,6 +75,17 @@ def _shield(found: re.Match[str]) -> str:
     return chr(_SHIELD + ord(char)) if char and char.isascii() else char
 
 
+@script_cache(maxsize=64)
+def _request(*argv: str) -> tuple[dict[str, str], list[str], bytes, int, float | None]:
+    """The options, the names, what ends the line, how many characters to read, and how long to wait."""
+    flags, names = parse_flags(list(argv), "ersa:d:i:n:N:p:t:u:")
+    count = _count(flags, "N" if "N" in flags else "n", "number", -1)
+    if "t" in flags and not re.fullmatch(r"\+?[0-9]*\.?[0-9]*", flags["t"]):
+        raise BuiltinError(f"{flags['t']}: invalid timeout specification")
+    seconds = float("0" + flags["t"].lstrip("+")) if "t" in flags else None
+    return flags, names, b"" if "N" in flags else _terminator(flags), count, seconds
+
+
 @builtin(
     "read [-ers] [-a array] [-d delim] [-i text] [-n nchars] [-N nchars] [-p prompt] [-t timeout] [-u fd] [name ...]"
 )
@@ -84,22 +95,21 @@ async def read(sh: Shell, argv: list[str]) -> int:
     -r keep backslashes, -a fill an array, -d end at this character, -n at most and -N exactly this many characters,
     -t give up after these seconds, -u read this descriptor. -e, -i, -p and -s matter only on a terminal.
     """
-    flags, names = parse_flags(argv, "ersa:d:i:n:N:p:t:u:")
-    file, end, raw, line = _input(sh, flags), _terminator(flags), "r" in flags, bytearray()
-    count = _count(flags, "N" if "N" in flags else "n", "number", -1)
-    if "t" in flags and not re.fullmatch(r"\+?[0-9]*\.?[0-9]*", flags["t"]):
-        raise BuiltinError(f"{flags['t']}: invalid timeout specification")
-    seconds = float("0" + flags["t"].lstrip("+")) if "t" in flags else None
+    flags, names, end, count, seconds = _request(*argv)
+    file, raw, line = _input(sh, flags), "r" in flags, bytearray()
     if seconds == 0:
         return int(file.would_block())
     if "p" in flags and file.is_terminal:
         sh.tell(flags["p"])
     try:
-        with nullcontext() if seconds is None else sh.process.time_limit(seconds):
-            if count < 0:
-                status = 0 if await _read_line(sh, file, end, line, raw) else 1
-            else:
-                status = 0 if await _read_characters(sh, file, b"" if "N" in flags else end, line, raw, count) else 1
+        reading = (
+            _read_line(sh, file, end, line, raw) if count < 0 else _read_characters(sh, file, end, line, raw, count)
+        )
+        if seconds is None:
+            status = 0 if await reading else 1
+        else:
+            with sh.process.time_limit(seconds):
+                status = 0 if await reading else 1
     except TimeoutError:
         status = 142
     except OSError as error:
@@ -170,8 +180,10 @@ async def mapfile(sh: Shell, argv: list[str]) -> int:
     except OSError as error:
         raise BuiltinError(f"read error: {error.strerror}") from None
     ending = "" if "t" in flags else decode(end)
-    *whole, last = map(decode, bytes(data).split(end))
-    lines = [(line + ending).partition("\0")[0] for line in whole] + [last.partition("\0")[0]] * bool(last)
+    *whole, last = decode(bytes(data)).split(decode(end)) if end.isascii() else map(decode, bytes(data).split(end))
+    lines = ([line + ending for line in whole] if ending else whole) + [last] * bool(last)
+    if b"\0" in data:
+        lines = [line.partition("\0")[0] for line in lines]
     del lines[:skipped]
     if "O" not in flags:
         await assign_array(sh, name, [] if "C" in flags else list(lines))

@@ -80,6 +80,9 @@ def operands(metavar: str, least: int = 0, most: int | None = None) -> Any:
 
 
 def converter(kind: type, spelling: str) -> Callable[[str], Any]:
+    if kind is not int and kind is not float:
+        return encode if kind is bytes else str
+
     def number(text: str) -> Any:
         try:
             if text.isascii() and "_" not in text:
@@ -88,7 +91,7 @@ def converter(kind: type, spelling: str) -> Callable[[str], Any]:
             pass
         raise ValueError(f"invalid argument ‘{text}’ for ‘{spelling}’")
 
-    return encode if kind is bytes else number if kind in (int, float) else str
+    return number
 
 
 class Arguments:
@@ -189,16 +192,16 @@ class Arguments:
         letters = word[1:]
         while letters:
             name, letters = "-" + letters[0], letters[1:]
-            if name not in known and name[1] in "0123456789" and "-NUM" in known:
+            if name in known:
+                if known[name].metavar is not None:
+                    return self._take(known[name], name, letters or None, rest)
+                self._take(known[name], name, None, rest)
+            elif name[1] in "0123456789" and "-NUM" in known:
                 after = letters.lstrip("0123456789")
                 self._take(known["-NUM"], name, name[1] + letters.removesuffix(after), rest)
                 letters = after
-            elif name not in known:
-                raise UsageError(f"invalid option -- '{name[1]}'")
-            elif known[name].metavar is None:
-                self._take(known[name], name, None, rest)
             else:
-                return self._take(known[name], name, letters or None, rest)
+                raise UsageError(f"invalid option -- '{name[1]}'")
 
     def _take(self, option: Option, name: str, text: str | None, rest: list[str]) -> None:
         if option.refusal:
@@ -213,7 +216,8 @@ class Arguments:
                 raise UsageError(
                     f"option requires an argument -- '{name[1]}'" if short else f"option '{name}' requires an argument"
                 )
-            texts += [rest.pop() for _ in range(option.words - len(texts))]
+            while len(texts) < option.words:
+                texts.append(rest.pop())
             if option.choices:
                 texts = [choose(texts[0], option.choices, option.spellings[-1])]
             value = tuple(texts) if option.words > 1 else (option.parse or converter(option.kind, name))(texts[0])

@@ -37,7 +37,7 @@ class Catalog(Mapping[str, Program]):
         self.programs = programs
 
     def __getitem__(self, name: str) -> Program:
-        return self.programs.get(name) or declaration(name)
+        return self.programs.get(name) or DECLARED.get(name) or declaration(name)
 
     def __contains__(self, name: object) -> bool:
         return name in MODULES or name in self.programs

@@ -3,6 +3,7 @@
 import errno
 from collections.abc import AsyncIterator, Awaitable, Mapping, Sequence
 from contextlib import suppress
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from pybash.commands.streams import Input, Output
@@ -39,7 +40,6 @@ class Context:
 
     status = 0  # the exit status, if the command returns None
     _held = 0
-    _found: tuple[tuple[str, ...], str | None] = (), None
 
     def __init__(self, name: str, process: Process, env: dict[str, str], failure: int = 1) -> None:
         self.name = name
@@ -50,8 +50,11 @@ class Context:
         self.budget = budget = process.kernel.budget
         self.stdin = Input(process.fds.get(0, CLOSED), "-", budget, self.hold)
         self.stdout = Output(process.fds.get(1, CLOSED), budget)
-        self.stderr = Output(process.fds.get(2, CLOSED), budget)
         self._opened: list[OpenFile | Transfer] = []
+
+    @cached_property
+    def stderr(self) -> Output:
+        return Output(self.process.fds.get(2, CLOSED), self.budget)
 
     @property
     def cwd(self) -> str:
@@ -60,7 +63,7 @@ class Context:
     def close(self) -> None:
         while self._opened:
             self._opened.pop().close()
-        self.budget.release(self._held)
+        self.budget.held -= self._held
         self.budget.gauges.pop(self, None)
         del self.stdin  # it points back here
 
@@ -182,10 +185,7 @@ class Context:
         try:
             if cwd is not None:
                 await child.fs.chdir(cwd)
-            search = argv[0], env.get("PATH", DEFAULT_PATH), child.fs.cwd
-            if search != self._found[0] or self._found[1] is None:  # xargs and find start one program many times
-                self._found = search, await find_program(child.fs, *search[:2])
-            path = self._found[1]
+            path = await find_program(child.fs, argv[0], env.get("PATH", DEFAULT_PATH))
             if path is None:
                 raise os_error(errno.ENOENT, argv[0])
             name, argv = await load(child, path, argv)
@@ -201,13 +201,9 @@ class Context:
     def _start(
         self, child: Process, name: str, argv: list[str], fds: Descriptors | None, env: dict[str, str]
     ) -> Process:
-        async def main() -> int:
-            return await child.kernel.programs[name](child, argv, dict(env))
-
         for fd, file in (fds or {}).items():
             child.set_descriptor(fd, file.retain())
-        child.argv = argv
-        return child.start(main())
+        return child.execute(name, argv, dict(env))
 
     async def run(
         self,

@@ -1,7 +1,7 @@
 """A command's inputs and outputs. They work on blocks, and give other processes a turn between blocks."""
 
 import os
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 
 from pybash.fs import Stat
 from pybash.kernel.budget import OBJECT_SIZE, Budget
@@ -116,9 +116,9 @@ class Output:
         if self._budget.check_time():
             await give_way()
 
-    async def print(self, text: str) -> None:
+    def print(self, text: str) -> Awaitable[None]:
         """Write `text`, adding no newline."""
-        await self.write(encode(text))
+        return self.write(encode(text))
 
     async def write_lines(self, lines: list[bytes], end: bytes = b"\n") -> None:
         for start in range(0, len(lines), 1 << 14):

@@ -6,11 +6,11 @@ from typing import Any
 
 from pybash.compiler.codegen import MAX_BLOCKS
 from pybash.compiler.conditions import ConditionEmitter, unexpanded_element
-from pybash.compiler.plan import TOP, Plan, Setting, process_plan, step
+from pybash.compiler.plan import TOP, Plan, ProcessPlan, Setting, step
 from pybash.compiler.templates import binding, redirections
 from pybash.compiler.unit import CHUNK, Unit
 from pybash.compiler.words import opens_process
-from pybash.runtime.shell import Code, Function, Site
+from pybash.runtime.shell import Function, Site, SubshellCode
 from pybash.syntax import nodes
 from pybash.syntax.nodes import Body, Command
 from pybash.syntax.scanner import ParseError, is_name
@@ -56,11 +56,11 @@ class CommandEmitter(ConditionEmitter):
         self.line(f"await {self.constant(step(CommandEmitter, command, self._setting))}(sh)")
 
     @classmethod
-    def producer(cls, body: Body) -> Code:
+    def producer(cls, body: Body) -> SubshellCode:
         match body:
             case [nodes.Simple(words=(), assignments=(), redirects=[nodes.Redirect(None | 0, "<")]) as command]:
                 return Unit(cls, False, CommandEmitter._file_contents, command)
-        return process_plan(CommandEmitter, body)
+        return ProcessPlan(CommandEmitter, body)
 
     def _file_contents(self, command: nodes.Simple) -> None:
         with self._redirect(command.redirects):
@@ -198,15 +198,15 @@ class CommandEmitter(ConditionEmitter):
         self._begin(command)
         inner = command.command
         code = (
-            process_plan(CommandEmitter, inner.body)
+            ProcessPlan(CommandEmitter, inner.body)
             if isinstance(inner, nodes.Subshell)
-            else process_plan(CommandEmitter, (inner,), forked=True)
+            else ProcessPlan(CommandEmitter, (inner,), forked=True)
         )
         self.line(f"await background(sh, {self.constant(code)}, {self.constant(inner)})")
 
     def _coprocess(self, command: nodes.Coprocess) -> None:
         self._begin(command)
-        arguments = command.name, process_plan(CommandEmitter, (command.command,)), command
+        arguments = command.name, ProcessPlan(CommandEmitter, (command.command,)), command
         self.line(f"await coprocess(sh, {', '.join(map(self.constant, arguments))})")
 
     # Compound commands.

@@ -1,6 +1,6 @@
 """The complete shell: the runtime's state, with the compiler behind it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from time import monotonic
 
@@ -31,19 +31,21 @@ LONGEST_CACHED = 2000
 
 
 class Interpreter(Shell):
-    extra_arguments: Sequence[str] = ()  # for the first simple command that is parsed
-    final_environment: dict[str, str] | None = None
-    startup_file: str | None = None  # --rcfile
+    __slots__ = ()
 
     def __init__(self, process: Process, env: Mapping[str, str], builtins: Mapping[str, Builtin | None]) -> None:
-        super().__init__(
-            process, initial_variables(env, process.fs.cwd, process.parent.pid if process.parent else 1), builtins
-        )
+        variables = initial_variables(env, process.fs.cwd, process.parent.pid if process.parent else 1)
+        Shell.__init__(self, process, variables, builtins)
         self.started = monotonic()
         if process.ignored:
             self.traps = {signals.NAMES[signal]: "" for signal in process.ignored}
             self.locked_traps = frozenset(self.traps)
-        for name, value in env.items() if "OPTS" in (names := " ".join(env)) or "BASH_FUNC_" in names else ():
+        names = "".join(env)
+        if "OPTS" in names or "BASH_FUNC_" in names:
+            self._inherit(env)
+
+    def _inherit(self, env: Mapping[str, str]) -> None:
+        for name, value in env.items():
             if name.startswith("BASH_FUNC_"):
                 self._import_function(name.removeprefix("BASH_FUNC_").removesuffix("%%"), value)
             elif name in ("SHELLOPTS", "BASHOPTS"):

@@ -9,6 +9,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pybash.compiler import templates
+from pybash.compiler.effects import Needs, needs
 from pybash.compiler.unit import CHUNK, Unit
 from pybash.compiler.words import fixed_argument, opens_process
 from pybash.kernel.waiting import on_new_stack
@@ -46,6 +47,7 @@ class Setting(NamedTuple):
 
 
 TOP = Setting()
+_UNKNOWN = Needs()
 _WHOLE_PROCESS = Setting(final=True), Setting(final=True, forked=True)
 
 
@@ -84,9 +86,22 @@ class Plan:
             sh.status = 0
 
 
-def process_plan(emitter: "Emitter", body: nodes.Body, forked: bool = False) -> Plan:
-    """For all that a subshell does."""
-    return Plan(emitter, body, _WHOLE_PROCESS[forked] if len(body) == 1 and type(body[0]) is nodes.Simple else TOP)
+class ProcessPlan(Plan):
+    """All that a subshell does."""
+
+    __slots__ = ("_needs",)
+
+    def __init__(self, emitter: "Emitter", body: nodes.Body, forked: bool = False) -> None:
+        simple = len(body) == 1 and type(body[0]) is nodes.Simple
+        Plan.__init__(self, emitter, body, _WHOLE_PROCESS[forked] if simple else TOP)
+        self._needs: Needs | None = _UNKNOWN
+
+    def is_harmless(self, sh: Shell, instant: bool = False) -> bool:
+        if instant and self._setting is TOP:
+            return False
+        if self._needs is _UNKNOWN:
+            self._needs = needs(self._body)
+        return self._needs is not None and self._needs.hold(sh, instant)
 
 
 def step(emitter: "Emitter", command: nodes.Command, setting: Setting) -> Step:
@@ -94,9 +109,9 @@ def step(emitter: "Emitter", command: nodes.Command, setting: Setting) -> Step:
         if direct := (_command if command.words else _assignment)(emitter, command, setting):
             return direct
     elif type(command) is nodes.Subshell:
-        return partial(_with_subshells, setting.site(command), subshell, (process_plan(emitter, command.body),))
+        return partial(_with_subshells, setting.site(command), subshell, (ProcessPlan(emitter, command.body),))
     elif type(command) is nodes.Pipeline and len(command.commands) > 1 and not (command.negated or command.timed):
-        stages = [(stage, process_plan(emitter, (stage,), forked=True)) for stage in command.commands]
+        stages = [(stage, ProcessPlan(emitter, (stage,), forked=True)) for stage in command.commands]
         site = setting.site(command)
         site.line = command.commands[-1].line
         return partial(_with_subshells, site, pipeline, (stages, Plan(emitter, command.commands[-1:])))

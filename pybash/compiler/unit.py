@@ -107,3 +107,6 @@ class Unit:
                     raise
                 raise LimitExceeded("nesting") from None
         return self._function(sh)
+
+    def is_harmless(self, sh: Shell, instant: bool = False) -> bool:
+        return False

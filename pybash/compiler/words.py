@@ -11,7 +11,7 @@ from pybash.fs.nodes import READ, WRITE
 from pybash.lazy import regex, script_cache
 from pybash.pattern.glob import has_wildcard
 from pybash.runtime.fields import LITERAL, QUOTED, QUOTED_LIST, UNQUOTED, WEAKLY_QUOTED, check_words
-from pybash.runtime.shell import Code, Element, Shell
+from pybash.runtime.shell import Element, Shell, SubshellCode
 from pybash.syntax import nodes
 from pybash.syntax.arithmetic import HOLE, ExpressionError, parse_expression
 from pybash.syntax.braces import expand_braces, may_have_braces
@@ -101,7 +101,7 @@ class WordEmitter(ParameterEmitter):
 
     @classmethod
     @abstractmethod
-    def producer(cls, body: nodes.Body) -> Code:
+    def producer(cls, body: nodes.Body) -> SubshellCode:
         """The subshell of a substitution."""
 
     # Pieces.

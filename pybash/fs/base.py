@@ -85,7 +85,7 @@ class FileSystem(Volume):
                 raise os_error(errno.ENOTDIR, path)
             if not node.allows(EXECUTE):
                 raise os_error(errno.EACCES, path)
-            real = posixpath.normpath(f"{real}/{name}").rstrip("/")
+            real = posixpath.normpath(f"{real}/{name}").rstrip("/") if name in (".", "..") else f"{real}/{name}"
             place = known[real] = node.ino, real
         known[parent] = place
         return place

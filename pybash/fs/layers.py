@@ -1,6 +1,6 @@
 """A mapping that is copied in constant time."""
 
-from typing import TypeVar
+from typing import Any, TypeVar
 
 Key = TypeVar("Key")
 Value = TypeVar("Value")
@@ -28,8 +28,10 @@ class Layer(dict[Key, Value | None]):
             self[key] = None
 
     def flat(self) -> dict[Key, Value]:
-        merged = self if self.below is None else {**self.below.flat(), **self}
-        return {key: value for key, value in merged.items() if value is not None}
+        merged: dict[Key, Any] = self.copy() if self.below is None else self.below.flat() | self
+        if None in self.values():
+            return {key: value for key, value in merged.items() if value is not None}
+        return merged
 
     def frozen(self) -> "Layer[Key, Value]":
         """The same mapping, for use as a `below`. Layers of like size merge, so the depth stays logarithmic."""

@@ -1,6 +1,7 @@
 """Files held in memory."""
 
 from _thread import RLock
+from collections.abc import Container
 from stat import S_IFDIR, S_IFREG
 from time import time_ns
 from typing import Self
@@ -26,6 +27,7 @@ class InMemoryFs(FileSystem):
     """A filesystem in memory. Copies share their nodes, and each clones a node when it first changes it."""
 
     root = 1
+    _program_inodes: Container[int] = ()
 
     def __init__(self) -> None:
         super().__init__()
@@ -52,12 +54,20 @@ class InMemoryFs(FileSystem):
 
     def adopt(self, other: Self) -> None:
         with self.lock:
-            vars(self).update(vars(other.copy()), lock=self.lock, limits=self.limits)
+            vars(self).update(vars(other.copy()), lock=self.lock, limits=self.limits, generation=self.generation + 1)
+
+    def watch_programs(self) -> None:
+        """Let copies take what is in /usr/bin now for `intact_programs`, until they change any of it."""
+        programs = self.children(self.find("/usr/bin"))
+        self.intact_programs = frozenset(programs)
+        self._program_inodes = {self.find("/usr").ino, self.find("/usr/bin").ino, *programs.values()}
 
     def _own(self, ino: int) -> Node:
         """The node, safe to change."""
         node = self._nodes.get(ino)
         if node is None:
+            if ino in self._program_inodes:
+                self.intact_programs = ()
             node = self._nodes[ino] = self.node(ino).copy()
             if type(node.content) is Layer:
                 node.content = Layer(node.content.frozen())
@@ -66,12 +76,13 @@ class InMemoryFs(FileSystem):
         return node
 
     def _reserve(self, size: int) -> None:
-        if size > 0 and self.used_bytes + size > self.limits.filesystem:
+        if self.used_bytes + size > self.limits.filesystem:
             raise LimitExceeded("filesystem")
 
     def _grow(self, node: Node, size: int) -> None:
         change = size - (0 if isinstance(node.content, Unloaded) else node.size)
-        self._reserve(change)
+        if change > 0:
+            self._reserve(change)
         self.used_bytes += change
         node.size = size
 
@@ -105,11 +116,14 @@ class InMemoryFs(FileSystem):
         return stat
 
     def node(self, ino: int) -> Node:
-        return self._nodes[ino]  # type: ignore[return-value]
+        layer = self._nodes
+        while ino not in layer and layer.below is not None:  # what indexing does, without a call for each layer
+            layer = layer.below
+        return layer[ino]  # type: ignore[return-value]
 
     def child(self, directory: Node, name: str) -> Node | None:
         ino = (directory if type(directory.content) is Layer else self.load(self.node(directory.ino))).content[name]
-        return None if ino is None else self._nodes[ino]
+        return None if ino is None else self.node(ino)
 
     def children(self, directory: Node) -> dict[str, int]:
         entries: Layer[str, int] = self.load(self.node(directory.ino)).content
@@ -123,7 +137,7 @@ class InMemoryFs(FileSystem):
         if mode & TYPE == S_IFDIR:
             node = Node(ino, mode, time_ns(), Layer(), 4096)
         else:
-            node = Node(ino, mode, time_ns(), target or b"", len(encode(target)))
+            node = Node(ino, mode, time_ns(), target or b"", len(encode(target)) if target else 0)
             node.nlink = 0
         self._nodes[ino] = node
         self.attach(directory, name, node)
@@ -154,7 +168,8 @@ class InMemoryFs(FileSystem):
         end = offset + size
         if stop:
             end = content.find(stop, offset, end) + 1 or end
-        return bytes(content[offset:end])
+        data: bytes = content[offset:end]
+        return data if type(data) is bytes else bytes(data)
 
     def write_at(self, ino: int, offset: int | None, data: bytes) -> int:
         node = self._own(ino)
@@ -186,6 +201,8 @@ class InMemoryFs(FileSystem):
         node.mtime_ns = node.ctime_ns = time_ns()
 
     def update(self, ino: int, **fields: int) -> None:
+        if ino == self.root:  # it may no longer be searchable
+            self.intact_programs = ()
         node = self._own(ino)
         node.ctime_ns = time_ns()
         for name, value in fields.items():

@@ -63,8 +63,10 @@ class Node:
         return twin
 
     def stat(self) -> Stat:
-        times = self.atime_ns, self.mtime_ns, self.ctime_ns
-        return tuple.__new__(Stat, (self.ino, self.mode, self.size, self.nlink, self.uid, self.gid, *times))
+        atime, mtime, ctime = self.atime_ns, self.mtime_ns, self.ctime_ns
+        return tuple.__new__(
+            Stat, (self.ino, self.mode, self.size, self.nlink, self.uid, self.gid, atime, mtime, ctime)
+        )
 
     def allows(self, access: int) -> bool:
         """Whether the sandbox's user has all of `access`, a sum of READ, WRITE and EXECUTE."""

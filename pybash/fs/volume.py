@@ -3,6 +3,7 @@
 import errno
 from _thread import RLock
 from abc import ABC, abstractmethod
+from collections.abc import Container
 from contextlib import AbstractContextManager
 from typing import Any, Self
 
@@ -16,6 +17,8 @@ class Volume(ABC):
     read_only = False
     writes_through = False  # its files are outside, where no copy or snapshot can take them
     may_suspend = False
+    intact_programs: Container[str] = ()  # those known to be in /usr/bin as installed, which saves looking
+    generation = 0  # goes up when its inode numbers lose their meaning
 
     def __init__(self) -> None:
         self.limits = Limits()

@@ -35,6 +35,8 @@ async def find_program(fs: Files, name: str, search_path: str) -> str | None:
     """The first executable candidate, or else the first of any kind. A name with a slash is its own path."""
     if "/" in name:
         return name
+    if name in fs.storage.intact_programs and search_path.startswith("/usr/bin:"):
+        return "/usr/bin/" + name
     fallback = None
     for path in _paths(name, search_path):
         stat = await fs.probe(path)
@@ -47,6 +49,8 @@ async def find_program(fs: Files, name: str, search_path: str) -> str | None:
 
 async def load(process: Process, path: str, argv: list[str], depth: int = 0) -> tuple[str, list[str]]:
     """The name of the built-in program that runs the file at `path`, and its arguments. Raises `OSError`."""
+    if path[:9] == "/usr/bin/" and (name := path[9:]) in process.fs.storage.intact_programs:
+        return name, argv
     head = await process.fs.executable_head(path)
     if head.startswith(PROGRAM_MAGIC) and (name := decode(head[len(PROGRAM_MAGIC) :])) in process.kernel.programs:
         return name, argv

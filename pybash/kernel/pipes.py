@@ -127,7 +127,8 @@ class Collector(OpenFile):
         self.closed = WaitQueue()
 
     def dispose(self) -> None:
-        self.closed.wake()
+        if self.closed:
+            self.closed.wake()
 
     def put(self, data: bytes) -> None:
         self.budget.hold(len(data))

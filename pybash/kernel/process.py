@@ -53,6 +53,15 @@ class Process:
         self.kernel.ready.append(self)
         return self
 
+    def execute(self, name: str, argv: list[str], env: dict[str, str]) -> "Process":
+        """`start` the built-in program `name`."""
+
+        async def main() -> int:
+            return await self.kernel.programs[name](self, argv, env)
+
+        self.argv = argv
+        return self.start(main())
+
     def run_at_once(self, main: Coroutine[Any, Any, int]) -> None:
         """`start`, for a parent that will wait anyway: most children then end without a trip through the scheduler."""
         kernel, parent = self.kernel, self.kernel.running
@@ -183,6 +192,7 @@ class Process:
             file.close()
         self.fds.clear()
         self.handlers.clear()
-        self.ended.wake()
+        if self.ended:
+            self.ended.wake()
         if self.parent is not None and signals.CHLD in self.parent.handlers:
             self.parent.send_signal(signals.CHLD)

@@ -51,6 +51,7 @@ class Kernel:
     javascript: object = False  # the option of `Bash`
     ssh: "Ssh | None" = None
     hooks: "Hooks | None" = None
+    _host: Host | None = None
 
     def __init__(self, fs: FileSystem, limits: Limits, programs: Mapping[str, Program]) -> None:
         self.fs = fs
@@ -58,12 +59,17 @@ class Kernel:
         self.budget = Budget(limits)
         self.budget.gauges[None] = self._buffered
         self.programs = programs
-        self.host = Host()
         self.processes: dict[int, Process] = {}
         self.last_pid = 99
         self.ready: deque[Process] = deque()
         self.fifos: dict[int, Pipe] = {}
         self._timers: dict[Callable[[], None], float] = {}
+
+    @property
+    def host(self) -> Host:
+        if self._host is None:  # few scripts need one
+            self._host = Host()
+        return self._host
 
     def _buffered(self) -> int:
         return sum(
@@ -142,7 +148,8 @@ class Kernel:
         budget.slice_end = now + TIME_SLICE
         watched = watchdog.BUDGET.set(budget)
         try:
-            self.host.deliver()
+            if self._host is not None:
+                self._host.deliver()
             if timers:
                 for action in sorted((due for due in timers if timers[due] <= now), key=timers.__getitem__):
                     del timers[action]

@@ -55,7 +55,10 @@ class Files:
         fs, access = self.storage, _ACCESS[how]
         create = None if how == "r" else mode & ~self.umask
         absolute = self.absolute(path)
-        node = await self._retry(fs.open_node, absolute, access, create, how == "x")
+        try:
+            node = fs.open_node(absolute, access, create, how == "x")
+        except Pending:
+            node = await self._retry(fs.open_node, absolute, access, create, how == "x")
         kind = node.mode & TYPE
         if kind == S_IFCHR:
             if node.ino:
@@ -75,7 +78,10 @@ class Files:
         return RegularFile(fs, node, access, how == "a", absolute)
 
     async def chdir(self, path: str) -> None:
-        self.cwd = await self._retry(self.storage.real_directory, self.absolute(path))
+        try:
+            self.cwd = self.storage.real_directory(self.absolute(path))
+        except Pending:
+            self.cwd = await self._retry(self.storage.real_directory, self.absolute(path))
 
     async def at(self, directory: str) -> "Files":
         """The same view from another working directory."""
@@ -83,8 +89,8 @@ class Files:
         await view.chdir(directory)
         return view
 
-    async def stat(self, path: str, follow: bool = True) -> Stat:
-        return await self._retry(self._stat, self.absolute(path), follow)
+    def stat(self, path: str, follow: bool = True) -> Awaitable[Stat]:
+        return self._retry(self._stat, self.absolute(path), follow)
 
     def _stat(self, path: str, follow: bool) -> Stat:
         node = self.storage.find(path, follow)
@@ -108,7 +114,7 @@ class Files:
     async def probe(self, path: str, follow: bool = True) -> Stat | None:
         """`stat`, or None where that fails."""
         try:
-            return await self.stat(path, follow)
+            return await self._retry(self._stat, self.absolute(path), follow)
         except OSError:
             return None
 

@@ -67,7 +67,9 @@ async def slot(sh: Shell, name: str, subscript: Subscript) -> tuple[str, Any]:
 
 
 async def slot_number(sh: Shell, slot: tuple[str, Any]) -> int:
-    return await sh.arithmetic(as_array(sh.find(slot[0])).get(slot[1], ""))
+    text = as_array(sh.find(slot[0])).get(slot[1]) or "0"
+    value = decimal(text)
+    return await sh.arithmetic(text) if value is None else value
 
 
 async def store_slot(sh: Shell, slot: tuple[str, Any], value: int) -> int:

@@ -78,3 +78,4 @@ def _fnv1(key: str) -> int:
 
 
 Array = Indexed | Associative
+ARRAYS = (Indexed, Associative)  # `isinstance` is faster with this

@@ -3,11 +3,13 @@
 from typing import Any
 
 from pybash.kernel.budget import OBJECT_SIZE
-from pybash.runtime.arrays import Array, Associative, Indexed
+from pybash.runtime.arrays import ARRAYS, Array, Associative, Indexed
 from pybash.runtime.lookup import as_array, locate, lookup, resolve, split_reference
 from pybash.runtime.shell import Element, Shell, Subscript
 from pybash.runtime.variables import Dynamic, Variable
 from pybash.syntax.arithmetic import wrap
+
+_PLAIN_ARRAYS = ("a", "A")
 
 
 class Declared(str):
@@ -64,6 +66,13 @@ async def assign(sh: Shell, name: str, value: str, append: bool = False, subscri
         sh.plain[name] = value
         return
     variable = sh.vars.special.get(name) or sh.vars.get(name)
+    if variable is not None and subscript is None and "allexport" not in sh.options:
+        if variable.value is None and not variable.flags:  # as `local name` leaves it
+            sh.budget.reserve(len(value) + 2 * OBJECT_SIZE)
+            sh.vars.swap(name, value)
+            return
+    elif variable is not None and subscript is not None and variable.flags in _PLAIN_ARRAYS:
+        return await store_element(sh, name, await checked_key(sh, name, subscript), value, append)
     if variable is not None and "n" in variable.flags:
         written = name
         name, variable, inner = resolve(sh, name)
@@ -120,6 +129,12 @@ def writable_array(sh: Shell, name: str) -> Array:
 
 
 async def store_element(sh: Shell, name: str, key: Any, value: str, append: bool = False) -> None:
+    variable = sh.vars.special.get(name)
+    if variable is not None and variable.flags in _PLAIN_ARRAYS and not append:
+        array = variable.value
+        if isinstance(array, ARRAYS) and sh.vars.owns(array):
+            sh.budget.reserve(len(value) + 2 * OBJECT_SIZE + (len(key) if type(key) is str else 0))
+            return array.store(key, value)
     variable = sh.find(name)
     flags = variable.flags if variable else ""
     check_writable(sh, name, flags)

@@ -1,6 +1,8 @@
 """Running a simple command: as a function, a builtin or a program."""
 
 import errno
+from collections.abc import Mapping
+from typing import Any
 
 from pybash.kernel import signals
 from pybash.kernel.files import Outlet
@@ -137,6 +139,8 @@ def _builtin_failed(sh: Shell, name: str, error: Exception, is_special: bool) ->
         if error.show_usage:
             sh.tell(f"{name}: usage: {sh.builtins[name].synopsis}\n")  # type: ignore[union-attr]
     elif isinstance(error, BrokenPipe):
+        if sh.standing_in and signals.PIPE not in sh.process.ignored:
+            return 128 + signals.PIPE
         sh.process.send_signal(signals.PIPE)
         sh.warn(f"{name}: write error: Broken pipe")
     elif isinstance(error, OSError):
@@ -231,8 +235,9 @@ def _suspend_traps(sh: Shell, function: Function) -> dict[str, str]:
 
 def environment(sh: Shell) -> dict[str, str]:
     env = sh.vars.environment()
+    special = sh.vars.special
     for name in ("SHELLOPTS", "BASHOPTS"):
-        if (variable := sh.vars.special.get(name)) and "x" in variable.flags:
+        if name in special and "x" in special[name].flags:
             env[name] = str(sh.find(name).value)  # type: ignore[union-attr]
     for function in sh.functions.values():
         if "x" in function.flags:
@@ -242,25 +247,25 @@ def environment(sh: Shell) -> dict[str, str]:
     return env
 
 
-def hash_table(sh: Shell) -> "dict[str, list[str | int]]":
+def hash_table(sh: Shell) -> Mapping[str, list[Any]]:
     """The remembered paths of commands, which a change of PATH clears."""
     search_path = sh.setting("PATH") or ""
     if search_path != sh.hashed_path:
         sh.hashed, sh.hashed_path = {}, search_path
-    return dict(sh.hashed)
+    return sh.hashed
 
 
 async def find_command(sh: Shell, name: str) -> str | None:
     if "/" in name:
         return name
-    entry = sh.hashed.get(name) if (sh.setting("PATH") or "") == sh.hashed_path else None
+    hashed = hash_table(sh)
+    entry = hashed.get(name)
     if entry and ("checkhash" not in sh.options or await sh.fs.probe(entry[0])):
         entry[1] += 1
         return str(entry[0])
-    table = hash_table(sh)
     path = await find_program(sh.fs, name, sh.hashed_path)
     if path is not None and "hashall" in sh.options:
-        sh.hashed = table | {name: [path, 1]}
+        sh.hashed = {**hashed, name: [path, 1]}
     return path
 
 
@@ -280,22 +285,16 @@ async def run_program(
         return await _cannot_execute(sh, path, error)
     env = environment(sh) if env is None else env
     env["_"] = path
-    program = process.kernel.programs[name]
-    replace = replace or sh.site.final
+    replace = replace or (sh.site.final and not sh.standing_in)
     if name in SHELLS and not replace:
         process = process.fork()
-        process.argv = arguments
-
-        async def main() -> int:
-            return await program(process, arguments, env)
-
-        status = await process.start(main()).wait()
+        status = await process.execute(name, arguments, env).wait()
         if process.signal:
             report_death(sh, process, sh.site.command)
         return status
     if replace:
         process.argv = arguments
-    return await program(process, arguments, env)
+    return await process.kernel.programs[name](process, arguments, env)
 
 
 async def _cannot_execute(sh: Shell, path: str, error: OSError) -> int:

@@ -22,11 +22,17 @@ UNQUOTED_LIST = 5
 Segment = tuple[int, Any]
 
 _WILDCARD = regex(r"[*?\[(]")
+_SPECIAL = regex(r"[*?\[( \t\n]")
 _HOMES = {"user": HOME, "root": "/root", "nobody": "/nonexistent"}
 
 
 def join(sh: Shell, texts: "list[str] | tuple[str, ...]", separator: str = "") -> str:
-    size = sum(map(len, texts))
+    size = 0
+    if len(texts) > 8:
+        size = sum(map(len, texts))
+    else:
+        for text in texts:  # several times as fast, for a few
+            size += len(text)
     if size > 4096:
         sh.budget.reserve_for_command(size)
     return separator.join(texts)
@@ -96,7 +102,7 @@ def split_text(text: str, ifs: str) -> list[str]:
 
 def split(sh: Shell, text: str) -> list[str] | None:
     """The fields of a word that is one unquoted expansion. None if it may be a pattern, and so needs `fields`."""
-    if text.isalnum() and sh.plain.get("IFS") == DEFAULT_IFS:
+    if (text.isalnum() or (text and not _SPECIAL.search(text))) and sh.plain.get("IFS") == DEFAULT_IFS:
         return [text]
     if _WILDCARD.search(text):
         return None
@@ -112,8 +118,20 @@ def flatten(sh: Shell, segments: list[Segment], quote: Any = str) -> str:
     return join(sh, [quote(text) if kind in (QUOTED, WEAKLY_QUOTED, QUOTED_LIST) else text for kind, text in texts])
 
 
+def _single_field(segments: list[Segment]) -> str:
+    """The word, if it is short and has nothing to split at or to match. Otherwise nothing."""
+    word = ""
+    for kind, value in segments:
+        if kind >= QUOTED_LIST or len(word) + len(value) > 4096 or (kind >= LITERAL and _SPECIAL.search(value)):
+            return ""
+        word += value
+    return word
+
+
 async def fields(sh: Shell, segments: list[Segment]) -> list[str]:
     """Split a word's segments into fields, and expand those that are patterns."""
+    if sh.plain.get("IFS") == DEFAULT_IFS and (word := _single_field(segments)):
+        return [word]
     ifs = separators(sh)
     pattern, blanks = delimiter(ifs)
     finished: list[list[tuple[str, bool]]] = []

@@ -3,7 +3,7 @@
 import re
 
 from pybash.lazy import regex
-from pybash.runtime.arrays import Array, Associative, Indexed
+from pybash.runtime.arrays import ARRAYS, Array, Associative, Indexed
 from pybash.runtime.options import LETTERS
 from pybash.runtime.shell import Shell, Subscript
 from pybash.runtime.variables import Variable
@@ -41,7 +41,7 @@ def resolve(sh: Shell, name: str) -> tuple[str, Variable | None, str | None]:
 def as_array(variable: Variable | None) -> Array:
     """A scalar is an array of one element."""
     value = variable and variable.value
-    if isinstance(value, Indexed | Associative):
+    if isinstance(value, ARRAYS):
         return value
     return (
         Associative() if variable and "A" in variable.flags else Indexed.of([value] if isinstance(value, str) else [])
@@ -79,7 +79,9 @@ async def element(sh: Shell, name: str, subscript: Subscript, strict: bool = Fal
             raise sh.failure(f"[{subscript.text}]: bad array subscript")
         sh.warn(f"{name}: bad array subscript")
         return None
-    return as_array(sh.find(name)).get(key)  # type: ignore[arg-type]
+    variable = sh.vars.special.get(name)
+    array = variable.value if variable is not None and isinstance(variable.value, ARRAYS) else as_array(sh.find(name))
+    return array.get(key)  # type: ignore[arg-type]
 
 
 async def measured_element(sh: Shell, name: str, subscript: Subscript) -> str:
@@ -91,6 +93,11 @@ async def lookup(sh: Shell, name: str) -> str | None:
     """`$name`, or None if it is unset."""
     if name in sh.plain:
         return f"{sh.plain[name]}"
+    variable = sh.vars.special.get(name)
+    if variable is None:
+        return None
+    if type(variable.value) is str and "n" not in variable.flags:
+        return variable.value
     name, variable, subscript = resolve(sh, name)
     if subscript in ("@", "*"):
         return " ".join(elements(sh, name))

@@ -9,8 +9,9 @@ from pybash.kernel.budget import OBJECT_SIZE
 from pybash.kernel.files import CLOSED, OpenFile
 from pybash.kernel.pipes import BrokenPipe
 from pybash.kernel.process import Process
-from pybash.runtime import options
 from pybash.runtime.control import Exit, Failure
+from pybash.runtime.options import DEFAULTS
+from pybash.runtime.slots import slotted
 from pybash.runtime.variables import Dynamic, Variable, Variables
 from pybash.syntax.nodes import Command
 
@@ -43,6 +44,11 @@ class Code(Protocol):
 
     @property
     def call(self) -> Callable[["Shell"], Coroutine[Any, Any, Any]]: ...
+
+
+class SubshellCode(Code, Protocol):
+    def is_harmless(self, sh: "Shell", instant: bool = False) -> bool:
+        """Whether `sh` can run it in a subshell's place, and with `instant`, never wait for another process."""
 
 
 Binding = tuple[str, bool, str | Code]  # `name=value command`: the name, whether it appends, and the value
@@ -82,6 +88,9 @@ class Site:
         self.redirections: Sequence[Redirection] = ()
 
 
+_NOWHERE = Site(None, 0)
+
+
 class Function(NamedTuple):
     name: str
     body: Command
@@ -91,6 +100,7 @@ class Function(NamedTuple):
     flags: str = ""
 
 
+@slotted("vars", "plain", "writable", "builtins", "site", "args", "calls", "pid", "pwd", "process", "fs", "budget")
 class Shell(ABC):
     """The mappings and tuples here are replaced rather than changed, so that a subshell can share them."""
 
@@ -109,6 +119,7 @@ class Shell(ABC):
     tested = False  # with `loops`, what surrounds the code that `site` belongs to
     loops = 0
     can_return = False
+    standing_in = False  # for a subshell
     substituted: Site | None = None  # the command whose words last ran a command substitution
     congested: OpenFile | None = None
     keep_redirections = False  # set by `exec`
@@ -132,21 +143,28 @@ class Shell(ABC):
     ulimits: Mapping[str, tuple[float, float]] = {}
     random_state: tuple[int, int] | None = None
     started = 0.0
+    functions: Mapping[str, Function] = {}
+    options = DEFAULTS
+    tracing = False
+    status: int = NOTHING_RAN
+    original_stdin: OpenFile | None = None  # background jobs get /dev/null in its place
+    extra_arguments: Sequence[str] = ()  # for the first simple command that is parsed
+    final_environment: dict[str, str] | None = None
+    startup_file: str | None = None  # --rcfile
+    _set_defaults: Callable[[], None]
+    _copy: Callable[[], Self]
 
     def __init__(self, process: Process, variables: Variables, builtins: Mapping[str, Builtin | None]) -> None:
+        self._set_defaults()
         self.vars = variables
         self.plain = variables.plain
         self.writable: Container[str] = self.plain  # the names that can be assigned with no further ado
         self.builtins = builtins
-        self.functions: Mapping[str, Function] = {}
-        self.options = options.DEFAULTS
-        self.tracing = False
-        self.status: int = NOTHING_RAN
-        self.site = Site(None, 0)
+        self.site = _NOWHERE
         self.args: list[str] = []
         self.calls: list[tuple[str, Site, str, list[str]]] = []  # a name, and its caller's command, file and arguments
         self.pid = process.pid  # $$
-        self.original_stdin = process.fds.get(0)  # background jobs get /dev/null in its place
+        self.original_stdin = process.fds.get(0)
         self.pwd = process.fs.cwd  # may lead through symbolic links
         self.attach(process)
 
@@ -186,8 +204,7 @@ class Shell(ABC):
     def fork(self) -> Self:
         """A subshell in a new process, which is not started yet."""
         self.unshared_args = None
-        child = object.__new__(type(self))
-        child.__dict__.update(self.__dict__)
+        child = self._copy()
         child.vars = self.vars.fork()
         child.plain = child.vars.plain
         child.writable = child.plain if self.writable is self.plain else ()
@@ -197,6 +214,7 @@ class Shell(ABC):
         child.loops = self.loops + self.site.loops
         child.subshell_depth = self.subshell_depth + 1
         child.random_state = child.congested = None
+        child.standing_in = False
         child.substitution_fds = child.pending_signals = ()
         child.attach(self.process.fork())
         return child
@@ -210,8 +228,8 @@ class Shell(ABC):
 
     def find(self, name: str) -> Variable | None:
         """The variable of exactly this name, with a dynamic one's current value."""
-        variable = self.vars.get(name)
-        if variable is not None and isinstance(variable.value, Dynamic):
+        variable = self.vars.special.get(name) or self.vars.get(name)
+        if variable is not None and type(variable.value) is Dynamic:
             return Variable(variable.value.read(self), variable.flags)
         return variable
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import lru_cache
+from typing import Any
 
 from pybash.fs.nodes import READ
 from pybash.kernel import signals
@@ -12,7 +14,7 @@ from pybash.kernel.signals import Killed
 from pybash.kernel.waiting import give_way
 from pybash.runtime.control import Exit, Failure, LoopControl, Return
 from pybash.runtime.redirection import free_descriptor
-from pybash.runtime.shell import Code, PipelineStatus, Shell, Site, disguised
+from pybash.runtime.shell import Code, PipelineStatus, Shell, Site, SubshellCode, disguised
 from pybash.runtime.traps import debug, report_death, reset_in_subshell, run_pending, run_trap
 from pybash.syntax import nodes
 
@@ -55,14 +57,37 @@ def start(child: Shell, body: Body) -> Process:
     return child.process.start(live(child, body))
 
 
-async def _run_child(sh: Shell, child: Shell, code: Code) -> int:
+def _run_at_once(child: Shell, code: Code) -> Process:
     if child.traps:
         reset_in_subshell(child)
-    process = child.process
-    process.run_at_once(live(child, code.call))
+    child.process.run_at_once(live(child, code.call))
+    return child.process
+
+
+async def _run_child(sh: Shell, child: Shell, code: Code) -> int:
+    process = _run_at_once(child, code)
     if sh.process.interruption or sh.process.stopped:  # the child has signalled its parent
         await give_way()
     return await process.wait() if process.status is None else process.status
+
+
+async def _stand_in(sh: Shell, code: Code, fd: int, file: OpenFile, levels: int) -> int:
+    """Run harmless code as its subshell would, with `file`, which is then closed, as that descriptor."""
+    site, fds = sh.site, sh.process.fds
+    outer = sh.status, sh.last_word, sh.hashed, sh.hashed_path, sh.congested, sh.tested, sh.standing_in
+    hidden, fds[fd] = fds.get(fd), file
+    sh.congested, sh.tested, sh.standing_in = None, sh.tested or site.tested, True
+    sh.subshell_depth += levels
+    try:
+        await code.call(sh)
+    except _LEAVING:
+        pass
+    finally:
+        status, sh.site = +sh.status, site
+        sh.status, sh.last_word, sh.hashed, sh.hashed_path, sh.congested, sh.tested, sh.standing_in = outer
+        sh.subshell_depth -= levels
+        sh.process.set_descriptor(fd, hidden)
+    return status
 
 
 async def subshell(sh: Shell, code: Code) -> None:
@@ -73,28 +98,52 @@ async def subshell(sh: Shell, code: Code) -> None:
         report_death(sh, child.process, sh.site.command)
 
 
-async def pipeline(sh: Shell, stages: list[tuple[nodes.Command, Code]], last_in_place: Code) -> None:
-    in_place = "lastpipe" in sh.options and "monitor" not in sh.options
-    processes: list[Process] = []
+async def pipeline(sh: Shell, stages: list[tuple[nodes.Command, SubshellCode]], last_in_place: Code) -> None:
+    outcomes: list[Any] = []  # statuses, or the processes that will give them
     reader: OpenFile | None = None
-    for command, code in stages[:-1] if in_place else stages:
+    unstarted = False
+    for command, code in stages:
+        stdin, writer = reader, None
+        if len(outcomes) + 1 < len(stages):
+            reader, writer = open_pipe()
+            if stdin is None and code.is_harmless(sh, instant=True):
+                outcomes.append(await _stand_in(sh, code, 1, writer, 0))
+                continue
+        elif "lastpipe" in sh.options and "monitor" not in sh.options:
+            outcomes.append(await _run_in_place(sh, last_in_place, stdin))
+            break
+        elif stdin is not None and type(command) is nodes.Simple and code.is_harmless(sh):
+            if unstarted or sh.process.interruption or sh.process.stopped:
+                await give_way()
+            outcomes.append(await _stand_in(sh, code, 0, stdin, 0))
+            break
         if "DEBUG" in sh.traps and isinstance(command, nodes.Simple):
             await debug(sh, Site(command, command.line))
-        child = sh.fork()
-        child.subshell_depth -= isinstance(command, nodes.Simple | nodes.Subshell)
-        if not isinstance(command, nodes.Simple):
-            child.loops = 0
-        if reader is not None:
-            child.process.set_descriptor(0, reader)
-        if len(processes) + 1 < len(stages):
-            reader, writer = open_pipe()
-            child.process.set_descriptor(1, writer)
-        processes.append(start(child, code.call))
-    last = [await _run_in_place(sh, last_in_place, reader)] if in_place else []
-    statuses = [await process.wait() for process in processes] + last
-    status = next(filter(None, reversed(statuses)), 0) if "pipefail" in sh.options else statuses[-1]
+        child = _fork_stage(sh, command, stdin, writer)
+        in_turn = "DEBUG" in sh.traps or "lastpipe" in sh.options  # then the shell's own part comes first
+        outcomes.append(start(child, code.call) if in_turn else _run_at_once(child, code))
+        unstarted = unstarted or (child.process.status is None and not child.process.blocked)
+    if sh.process.interruption or sh.process.stopped:
+        await give_way()
+    for place, outcome in enumerate(outcomes):
+        if type(outcome) is Process:
+            outcomes[place] = await outcome.wait() if outcome.status is None else outcome.status
+    status = next(filter(None, reversed(outcomes)), 0) if "pipefail" in sh.options else outcomes[-1]
     sh.status = PipelineStatus(status)
-    sh.status.stages = statuses
+    sh.status.stages = outcomes
+
+
+def _fork_stage(sh: Shell, command: nodes.Command, stdin: OpenFile | None, stdout: OpenFile | None) -> Shell:
+    child = sh.fork()
+    if type(command) is nodes.Simple or type(command) is nodes.Subshell:
+        child.subshell_depth -= 1
+    if type(command) is not nodes.Simple:
+        child.loops = 0
+    if stdin is not None:
+        child.process.set_descriptor(0, stdin)
+    if stdout is not None:
+        child.process.set_descriptor(1, stdout)
+    return child
 
 
 async def _run_in_place(sh: Shell, code: Code, reader: OpenFile | None) -> int:
@@ -117,14 +166,26 @@ def no_branch_taken(sh: Shell) -> None:
     sh.status = _SUCCEEDED[sh.status] if type(sh.status) is int and sh.status < 2 else disguised(sh.status, 0)
 
 
-async def command_output(sh: Shell, code: Code) -> str:
+@lru_cache(maxsize=16)
+def _without_errexit(options: frozenset[str]) -> frozenset[str]:
+    return options - {"errexit"}
+
+
+async def command_output(sh: Shell, code: SubshellCode) -> str:
     """`$(...)`."""
-    child, output = sh.fork(), Collector(sh.budget)
-    child.process.set_descriptor(1, output.retain())
+    output, options, harmless = Collector(sh.budget), sh.options, code.is_harmless(sh)
+    child = sh if harmless else sh.fork()
     child.trace_depth += 1
-    if "errexit" in sh.options and "inherit_errexit" not in sh.options and "posix" not in sh.options:
-        child.set_option("errexit", False)
-    status = await _run_child(sh, child, code)
+    if "errexit" in options and "inherit_errexit" not in options and "posix" not in options:
+        child.options = _without_errexit(options)
+    if harmless:
+        try:
+            status = await _stand_in(sh, code, 1, output.retain(), 1)
+        finally:
+            sh.options, sh.trace_depth = options, sh.trace_depth - 1
+    else:
+        child.process.set_descriptor(1, output.retain())
+        status = await _run_child(sh, child, code)
     text = (await output.collect()).decode("utf-8", "surrogateescape")
     sh.status, sh.substituted = status, sh.site
     if "\0" in text:

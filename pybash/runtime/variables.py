@@ -1,13 +1,14 @@
 """Where variables live: their scopes, and their sharing between a shell and its subshells."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any, NamedTuple, TypeVar
 
 from pybash.kernel.budget import OBJECT_SIZE
 from pybash.runtime.arrays import Array, Associative, Indexed
 
 TEMPORARY = "T"  # the flag of a binding in front of a command
+_AS_IT_IS = nullcontext()
 ArrayType = TypeVar("ArrayType", Indexed, Associative)
 
 
@@ -100,20 +101,26 @@ class Variables:
             else:
                 self.swap(name, hidden)
 
-    @contextmanager
-    def at_level(self, name: str, level: int) -> Iterator[None]:
+    def at_level(self, name: str, level: int) -> AbstractContextManager[None]:
         """Work on `name` as it is seen with only the first `level` frames: 0 is the global one."""
-        frame = next((frame for frame in self.frames[level:] if name in frame), None)
-        inner = None if frame is None else self.swap(name, frame[name])
+        for frame in self.frames[level:]:
+            if name in frame:
+                return self._uncovered(name, frame)
+        return _AS_IT_IS
+
+    @contextmanager
+    def _uncovered(self, name: str, frame: Frame) -> Iterator[None]:
+        inner = self.swap(name, frame[name])
         try:
             yield
         finally:
-            if frame is not None:
-                frame[name] = self.swap(name, inner)
+            frame[name] = self.swap(name, inner)
 
     def unset(self, name: str, keep_local: bool = False) -> None:
         """The running function's own local stays local. Any other uncovers what it hid."""
-        level = next((level for level in range(len(self.frames), 0, -1) if name in self.frames[level - 1]), 0)
+        level = len(self.frames)
+        while level and name not in self.frames[level - 1]:
+            level -= 1
         previous = self.swap(name, None)
         temporary = isinstance(previous, Variable) and TEMPORARY in previous.flags
         if level and not temporary and (keep_local or level >= self.local_level):
@@ -145,9 +152,12 @@ class Variables:
             variables._live -= 1
             variables = None if variables._live else variables._parent
 
+    def owns(self, array: Array) -> bool:
+        return array.owner is self.frames and (self._live < 2 or array.stamp == self._forks)
+
     def own(self, array: ArrayType) -> ArrayType:
         """`array`, or a copy of it, that nobody else can see."""
-        if array.owner is not self.frames or (self._live > 1 and array.stamp != self._forks):
+        if not self.owns(array):
             array = array.clone()
             array.owner, array.stamp = self.frames, self._forks
         return array

@@ -59,3 +59,24 @@ def test_an_open_file_outlives_its_name_and_then_frees_its_space():
     before = bash.fs.used_bytes
     assert bash.exec("echo kept > f; exec 3< f; rm f; cat <&3").stdout == "kept\n"
     assert bash.fs.used_bytes == before
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "rm /usr/bin/seq",
+        "chmod -x /usr/bin/seq",
+        "mv /usr/bin /usr/gone",
+        "mv /usr /gone",
+        "chmod 0 /usr",
+        "chmod 0 /",
+        "echo 'exit 9' > /bin/seq",
+        "ln /usr/bin/seq twin; echo 'exit 9' > twin",
+    ],
+)
+def test_a_changed_program_is_noticed_in_that_sandbox_alone(change):
+    bash = Bash()
+    before = bash.fork()
+    assert bash.exec(f"seq 1; {change}; seq 2").stdout == "1\n"
+    assert bash.fork().exec("seq 2").stdout == ""
+    assert before.exec("seq 1").stdout == Bash().exec("seq 1").stdout == "1\n"

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable
 
 from pybash.commands import Arguments, CommandError, Context, UsageError, flag
+from pybash.lazy import script_cache
 from pybash.syntax.quoting import quote_name
 from pybash.text import decode
 
@@ -29,6 +30,7 @@ def integer(what: str, least: int | None = 0) -> Callable[[str], int]:
     return parse
 
 
+@script_cache(maxsize=64)
 def parse_ranges(text: str, fields: bool) -> Ranges:
     """A list such as `1,3-5,8-`, as sorted slice bounds. Ranges that overlap are joined; those that touch are not."""
     what = "field" if fields else "byte/character position"
