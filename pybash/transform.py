@@ -1,10 +1,10 @@
 """Rewriting a script's syntax tree with plugins."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from typing import Any, NamedTuple
 
 from pybash.builtins import BUILTINS
-from pybash.compiler.words import fixed_argument
+from pybash.compiler.fixed import fixed_argument
 from pybash.syntax import nodes
 from pybash.syntax.formatter import format_tree
 from pybash.syntax.parser import Parser, parse
@@ -12,10 +12,10 @@ from pybash.syntax.quoting import quote
 from pybash.syntax.scanner import ParseError
 from pybash.syntax.walk import rewrite, walk
 
-Plugin = Callable[[nodes.Body, dict[str, Any]], nodes.Body | None]
+Plugin = Callable[[nodes.Body, dict[str, Any]], nodes.Body | Awaitable[nodes.Body | None] | None]
 """Takes the tree and the metadata, to which it may add. It returns a new tree, or None for no change."""
 
-__all__ = ["ParseError", "Plugin", "Tee", "Transformed", "collect_commands", "transform"]
+__all__ = ["ParseError", "Plugin", "Tee", "Transformed", "collect_commands", "transform", "transform_async"]
 
 
 class Transformed(NamedTuple):
@@ -23,14 +23,30 @@ class Transformed(NamedTuple):
     metadata: dict[str, Any]
 
 
-def transform(script: str, plugins: Sequence[Plugin]) -> Transformed:
-    """Run the plugins in turn. A script that none of them changes stays as it is written."""
+async def _awaited(plugin: Plugin, tree: nodes.Body, metadata: dict[str, Any]) -> nodes.Body | None:
+    outcome = plugin(tree, metadata)
+    return await outcome if isinstance(outcome, Awaitable) else outcome
+
+
+async def transform_async(
+    script: str, plugins: Sequence[Plugin], call: Callable[..., Awaitable[nodes.Body | None]] = _awaited
+) -> Transformed:
+    """Run the plugins in turn, each by `call`. A script that none of them changes stays as it is written."""
     original = tree = parse(script)
     metadata: dict[str, Any] = {}
     for plugin in plugins:
-        changed = plugin(tree, metadata)
+        changed = await call(plugin, tree, metadata)
         tree = tree if changed is None else changed
     return Transformed(script if tree is original else format_tree(tree), metadata)
+
+
+def transform(script: str, plugins: Sequence[Plugin]) -> Transformed:
+    """The same, for plugins that do not wait."""
+    try:
+        transform_async(script, plugins).send(None)
+    except StopIteration as done:
+        return Transformed(*done.value)
+    raise TypeError("a plugin has to wait: use transform_async")
 
 
 def _name(node: object) -> str | None:

@@ -7,7 +7,7 @@ Sums, differences and products are left unwrapped while they are only added or m
 from abc import ABC, abstractmethod
 from typing import NamedTuple
 
-from pybash.compiler.unit import Emitter
+from pybash.compiler.emitter import Emitter
 from pybash.runtime.shell import Subscript
 from pybash.syntax.arithmetic import Chain, Choice, Expression, Hole, Reference, Unary, Update
 

@@ -6,11 +6,11 @@ from typing import Any
 
 from pybash.compiler.codegen import MAX_BLOCKS
 from pybash.compiler.conditions import ConditionEmitter, unexpanded_element
-from pybash.compiler.plan import TOP, Plan, ProcessPlan, Setting, step
+from pybash.compiler.fixed import opens_process
+from pybash.compiler.plan import TOP, Plan, ProcessPlan, Setting, producer, step
 from pybash.compiler.templates import binding, redirections
-from pybash.compiler.unit import CHUNK, Unit
-from pybash.compiler.words import opens_process
-from pybash.runtime.shell import Function, Site, SubshellCode
+from pybash.compiler.unit import CHUNK
+from pybash.runtime.shell import Function, Site
 from pybash.syntax import nodes
 from pybash.syntax.nodes import Body, Command
 from pybash.syntax.scanner import ParseError, is_name
@@ -39,7 +39,7 @@ class CommandEmitter(ConditionEmitter):
         if tested or loops:
             self._setting = Setting(outer.tested or tested, outer.loops + loops, outer.depth)
         if not self._in_place and body:
-            plan = Plan(CommandEmitter, body, self._setting.inner())
+            plan = Plan(body, self._setting.inner())
             self.line(f"await {self.constant(plan)}.call(sh)")
         elif self.depth > MAX_BLOCKS:
             self.line(self.separately(CommandEmitter.whole, body, self._setting))
@@ -53,23 +53,16 @@ class CommandEmitter(ConditionEmitter):
         self._setting = outer
 
     def _as_step(self, command: Command) -> None:
-        self.line(f"await {self.constant(step(CommandEmitter, command, self._setting))}(sh)")
+        self.line(f"await {self.constant(step(command, self._setting))}(sh)")
 
-    @classmethod
-    def producer(cls, body: Body) -> SubshellCode:
-        match body:
-            case [nodes.Simple(words=(), assignments=(), redirects=[nodes.Redirect(None | 0, "<")]) as command]:
-                return Unit(cls, False, CommandEmitter._file_contents, command)
-        return ProcessPlan(CommandEmitter, body)
-
-    def _file_contents(self, command: nodes.Simple) -> None:
+    def file_contents(self, command: nodes.Simple) -> None:
         with self._redirect(command.redirects):
             self.line("await copy_input(sh)")
 
     def substitution(self, body: Body | str) -> str:
         self._substitutes = True
         try:
-            code = self.producer(self.parser(body, self._line).script() if isinstance(body, str) else body)
+            code = producer(self.parser(body, self._line).script() if isinstance(body, str) else body)
         except ParseError:  # in backquotes, it is an error only of the subshell
             code = self.unit(CommandEmitter._run_source, body, self._line)
         return f"(await command_output(sh, {self.constant(code)}))"
@@ -113,7 +106,7 @@ class CommandEmitter(ConditionEmitter):
     @contextmanager
     def _redirect(self, redirects: tuple[nodes.Redirect, ...]) -> Iterator[None]:
         undo = self.temporary()
-        self.line(f"{undo} = await redirect(sh, {self.constant(redirections(type(self), redirects, self.hot))})")
+        self.line(f"{undo} = await redirect(sh, {self.constant(redirections(redirects, self.hot))})")
         with self.block(f"if {undo} is not None"), self._finally(f"restore(sh, {undo})"):
             yield
         if not self._setting.tested:
@@ -141,8 +134,8 @@ class CommandEmitter(ConditionEmitter):
                 return self._assignments(command)
             if not assignments and not redirects:
                 return self.line(f"await run(sh, {self.arguments(words)})")
-            site.bindings = [binding(type(self), assignment, self.hot) for assignment in assignments]
-            site.redirections = redirections(type(self), redirects, self.hot)
+            site.bindings = [binding(assignment, self.hot) for assignment in assignments]
+            site.redirections = redirections(redirects, self.hot)
             self.line(f"await run_prepared(sh, {self.arguments(words)})")
 
     def _assignments(self, command: nodes.Simple) -> None:
@@ -197,16 +190,12 @@ class CommandEmitter(ConditionEmitter):
     def _background(self, command: nodes.Background) -> None:
         self._begin(command)
         inner = command.command
-        code = (
-            ProcessPlan(CommandEmitter, inner.body)
-            if isinstance(inner, nodes.Subshell)
-            else ProcessPlan(CommandEmitter, (inner,), forked=True)
-        )
+        code = ProcessPlan(inner.body) if isinstance(inner, nodes.Subshell) else ProcessPlan((inner,), forked=True)
         self.line(f"await background(sh, {self.constant(code)}, {self.constant(inner)})")
 
     def _coprocess(self, command: nodes.Coprocess) -> None:
         self._begin(command)
-        arguments = command.name, ProcessPlan(CommandEmitter, (command.command,)), command
+        arguments = command.name, ProcessPlan((command.command,)), command
         self.line(f"await coprocess(sh, {', '.join(map(self.constant, arguments))})")
 
     # Compound commands.
@@ -223,7 +212,7 @@ class CommandEmitter(ConditionEmitter):
 
     def _definition(self, command: nodes.FunctionDefinition) -> None:
         self._begin(command)
-        code = Plan(CommandEmitter, (command.body,))
+        code = Plan((command.body,))
         self.line(f"define(sh, {self.constant(Function(command.name, command.body, code, command.line))})")
         self._check_status()
 

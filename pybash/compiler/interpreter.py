@@ -4,10 +4,9 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from time import monotonic
 
-from pybash.compiler.commands import CommandEmitter
+from pybash.compiler.fixed import is_shareable
 from pybash.compiler.plan import Plan
-from pybash.compiler.unit import Unit, configure
-from pybash.compiler.words import BracedWord, compiled_subscript, is_shareable
+from pybash.compiler.unit import Unit
 from pybash.kernel import signals
 from pybash.kernel.files import Text
 from pybash.kernel.process import Process
@@ -71,7 +70,7 @@ class Interpreter(Shell):
         ran = False
         while True:
             start = parser.pos
-            configure(parser, self)
+            self.configure(parser)
             try:
                 body = parser.next_line()
             except ParseError as error:
@@ -92,7 +91,7 @@ class Interpreter(Shell):
             if stdin is not None:
                 stdin.offset = offset = len(stdin.data) - len(encode(parser.text[parser.pos :]))
             try:
-                await Plan(CommandEmitter, body).call(self)
+                await Plan(body).call(self)
             except Failure as failure:
                 strict = "errexit" in self.options and not isinstance(failure, ArithmeticFailure)
                 if strict or "posix" in self.options or (self.subshell_depth and origin == "eval"):
@@ -141,7 +140,9 @@ class Interpreter(Shell):
         return value
 
     def subscript(self, text: str) -> Subscript:
-        return compiled_subscript(CommandEmitter, text)
+        from pybash.compiler.words import compiled_subscript
+
+        return compiled_subscript(text)
 
     async def expand_quoted(self, text: str) -> str:
         expanded: str = await (_short_document if len(text) <= LONGEST_CACHED and is_shareable(text) else _document)(
@@ -150,12 +151,12 @@ class Interpreter(Shell):
         return expanded
 
     async def expand_word(self, text: str) -> list[str]:
-        return await BracedWord(CommandEmitter, text).expand(self)
+        from pybash.compiler.words import BracedWord
+
+        return await BracedWord(text).expand(self)
 
     async def expand_elements(self, text: str) -> list[Element]:
-        unit = Unit(
-            CommandEmitter, False, lambda emitter: emitter.arguments(emitter.parser(text).elements(), elements=True)
-        )
+        unit = Unit(False, lambda emitter: emitter.arguments(emitter.parser(text).elements(), elements=True))
         elements: list[Element] = await unit.call(self)
         return elements
 
@@ -167,16 +168,17 @@ def compile_function(name: str, text: str, line: int = 1) -> Function | None:
     with suppress(ParseError):
         match parser.script():
             case [nodes.FunctionDefinition(defined, body)] if defined == name:
-                return Function(name, body, Plan(CommandEmitter, (body,)), line)
+                return Function(name, body, Plan((body,)), line)
     return None
 
 
 def _arithmetic(text: str, on_progress: Callable[[], None] | None = None) -> Unit:
-    return Unit(CommandEmitter, True, CommandEmitter.expression, parse_expression(text, on_progress), text)
+    tree = parse_expression(text, on_progress)
+    return Unit(True, lambda emitter: emitter.expression(tree, text))
 
 
 def _document(text: str) -> Unit:
-    return Unit(CommandEmitter, False, CommandEmitter.document, text)
+    return Unit(False, lambda emitter: emitter.document(text))
 
 
 _short_arithmetic = script_cache(maxsize=1024)(_arithmetic)

@@ -61,7 +61,7 @@ class ParameterEmitter(ArithmeticEmitter):
             if subscript in ("@", "*") and not operator:
                 return self._list(f"keys(sh, {self.constant(name)})", whole, quoted, splitting)
             target = f"' '.join({self._elements(name)})" if whole else self._optional(parameter)
-            indirection = self.constant(Indirection(type(self), parameter, quoted, splitting))
+            indirection = self.constant(Indirection(parameter, quoted, splitting))
             return Piece(SEGMENTS, f"(await {indirection}.expand(sh, {target}))")
         if operator.lstrip(":") in ("-", "=", "?", "+"):
             return self._alternative(parameter, whole, quoted, splitting)
@@ -204,8 +204,7 @@ class ParameterEmitter(ArithmeticEmitter):
 class Indirection:
     """`${!name...}`: the same expansion, compiled for whichever parameter `name` holds."""
 
-    def __init__(self, emitter: type[ParameterEmitter], parameter: Parameter, quoted: bool, splitting: bool) -> None:
-        self.emitter = emitter
+    def __init__(self, parameter: Parameter, quoted: bool, splitting: bool) -> None:
         self.parameter = parameter
         self.context = quoted, splitting
         self.units: dict[str, Unit] = {}
@@ -231,5 +230,5 @@ class Indirection:
             if len(self.units) > 1000:
                 self.units.clear()
             direct = parameter._replace(prefix="", name=found[1] or found[3], subscript=found[2])
-            self.units[target] = Unit(self.emitter, True, self.emitter.indirect_segments, direct, *self.context)
+            self.units[target] = Unit(True, lambda emitter: emitter.indirect_segments(direct, *self.context))
         return await self.units[target].call(sh)

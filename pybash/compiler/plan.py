@@ -6,24 +6,20 @@ and the usual kinds need no generated code. Only when it has run often does it b
 
 from collections.abc import Callable, Coroutine
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from operator import methodcaller
+from typing import Any, NamedTuple
 
 from pybash.compiler import templates
 from pybash.compiler.effects import Needs, needs
+from pybash.compiler.fixed import fixed_argument, opens_process
 from pybash.compiler.unit import CHUNK, Unit
-from pybash.compiler.words import fixed_argument, opens_process
 from pybash.kernel.waiting import on_new_stack
 from pybash.runtime.execution import run, run_prepared
-from pybash.runtime.shell import Code, Shell, Site
+from pybash.runtime.shell import Code, Shell, Site, SubshellCode
 from pybash.runtime.subshells import no_branch_taken, pipeline, subshell
 from pybash.runtime.tracing import set_variable
 from pybash.runtime.traps import attend, begin, failed
 from pybash.syntax import nodes
-
-if TYPE_CHECKING:
-    from pybash.compiler.commands import CommandEmitter
-
-    Emitter = type[CommandEmitter]
 
 Step = Callable[[Shell], Coroutine[Any, Any, Any]]
 HOT_AFTER = 50  # runs
@@ -52,12 +48,11 @@ _WHOLE_PROCESS = Setting(final=True), Setting(final=True, forked=True)
 
 
 class Plan:
-    __slots__ = ("_body", "_emitter", "_hot", "_runs", "_setting", "_steps")
+    __slots__ = ("_body", "_hot", "_runs", "_setting", "_steps")
 
-    def __init__(self, emitter: "Emitter", body: nodes.Body, setting: Setting = TOP) -> None:
+    def __init__(self, body: nodes.Body, setting: Setting = TOP) -> None:
         while len(body) == 1 and type(body[0]) is nodes.Group:
             body = body[0].body
-        self._emitter = emitter
         self._body = body
         self._setting = setting
         self._steps: list[Step] = []
@@ -67,20 +62,20 @@ class Plan:
     def call(self, sh: Shell) -> Coroutine[Any, Any, Any]:
         if self._runs >= HOT_AFTER:
             if self._hot is None:
-                self._hot = Unit(self._emitter, True, self._emitter.whole, self._body, self._setting)
+                self._hot = Unit(True, methodcaller("whole", self._body, self._setting))
             return self._hot.call(sh)
         self._runs += 1
         if len(self._body) != 1 or self._setting.depth % 8 == 7:
             return self._run_steps(sh)
         if not self._steps:
-            self._steps.append(step(self._emitter, self._body[0], self._setting))
+            self._steps.append(step(self._body[0], self._setting))
         return self._steps[0](sh)
 
     async def _run_steps(self, sh: Shell) -> None:
         steps, deep = self._steps, self._setting.depth % 8 == 7
         for place, command in enumerate(self._body):
             if place == len(steps):
-                steps.append(step(self._emitter, command, self._setting))
+                steps.append(step(command, self._setting))
             await (on_new_stack(steps[place](sh)) if deep else steps[place](sh))
         if not steps:
             sh.status = 0
@@ -91,9 +86,9 @@ class ProcessPlan(Plan):
 
     __slots__ = ("_needs",)
 
-    def __init__(self, emitter: "Emitter", body: nodes.Body, forked: bool = False) -> None:
+    def __init__(self, body: nodes.Body, forked: bool = False) -> None:
         simple = len(body) == 1 and type(body[0]) is nodes.Simple
-        Plan.__init__(self, emitter, body, _WHOLE_PROCESS[forked] if simple else TOP)
+        Plan.__init__(self, body, _WHOLE_PROCESS[forked] if simple else TOP)
         self._needs: Needs | None = _UNKNOWN
 
     def is_harmless(self, sh: Shell, instant: bool = False) -> bool:
@@ -104,30 +99,39 @@ class ProcessPlan(Plan):
         return self._needs is not None and self._needs.hold(sh, instant)
 
 
-def step(emitter: "Emitter", command: nodes.Command, setting: Setting) -> Step:
+def producer(body: nodes.Body) -> SubshellCode:
+    """The subshell of a substitution."""
+    if len(body) == 1 and type(command := body[0]) is nodes.Simple and not (command.words or command.assignments):
+        match command.redirects:
+            case [nodes.Redirect(None | 0, "<")]:
+                return Unit(False, methodcaller("file_contents", command))
+    return ProcessPlan(body)
+
+
+def step(command: nodes.Command, setting: Setting) -> Step:
     if type(command) is nodes.Simple:
-        if direct := (_command if command.words else _assignment)(emitter, command, setting):
+        if direct := (_command if command.words else _assignment)(command, setting):
             return direct
     elif type(command) is nodes.Subshell:
-        return partial(_with_subshells, setting.site(command), subshell, (ProcessPlan(emitter, command.body),))
+        return partial(_with_subshells, setting.site(command), subshell, (ProcessPlan(command.body),))
     elif type(command) is nodes.Pipeline and len(command.commands) > 1 and not (command.negated or command.timed):
-        stages = [(stage, ProcessPlan(emitter, (stage,), forked=True)) for stage in command.commands]
+        stages = [(stage, ProcessPlan((stage,), forked=True)) for stage in command.commands]
         site = setting.site(command)
         site.line = command.commands[-1].line
-        return partial(_with_subshells, site, pipeline, (stages, Plan(emitter, command.commands[-1:])))
+        return partial(_with_subshells, site, pipeline, (stages, Plan(command.commands[-1:])))
     elif type(command) is nodes.AndOr:
         tested = setting.inner(tested=True)
         *earlier, (operator, last) = ("", command.first), *command.rest
-        links = [(operator, Plan(emitter, (link,), tested)) for operator, link in earlier]
-        return partial(_run_and_or, [*links, (operator, Plan(emitter, (last,), setting.inner()))])
+        links = [(operator, Plan((link,), tested)) for operator, link in earlier]
+        return partial(_run_and_or, [*links, (operator, Plan((last,), setting.inner()))])
     elif type(command) is nodes.If:
         tested, inner = setting.inner(tested=True), setting.inner()
-        branches = [(Plan(emitter, test, tested), Plan(emitter, body, inner)) for test, body in command.branches]
-        return partial(_run_if, branches, Plan(emitter, command.otherwise, inner) if command.otherwise else None)
-    return Unit(emitter, False, emitter.single, command, setting).call
+        branches = [(Plan(test, tested), Plan(body, inner)) for test, body in command.branches]
+        return partial(_run_if, branches, Plan(command.otherwise, inner) if command.otherwise else None)
+    return Unit(False, methodcaller("single", command, setting)).call
 
 
-def _command(emitter: "Emitter", command: nodes.Simple, setting: Setting) -> Step | None:
+def _command(command: nodes.Simple, setting: Setting) -> Step | None:
     if len(command.words) > CHUNK:
         return None
     words: list[str | Code] = []
@@ -137,27 +141,27 @@ def _command(emitter: "Emitter", command: nodes.Simple, setting: Setting) -> Ste
         elif opens_process(word.text) or command.words[0].text == "unset":
             return None
         else:
-            words.append(templates.argument(emitter, word))
+            words.append(templates.argument(word))
     site = setting.site(command)
     if command.redirects:
         for redirect in command.redirects:
             if opens_process(redirect.target.text):
                 return None
-        site.redirections = templates.redirections(emitter, command.redirects, hot=False)
+        site.redirections = templates.redirections(command.redirects, hot=False)
     if command.assignments:
         if any(opens_process(assignment.text) for assignment in command.assignments):
             return None
-        site.bindings = [templates.binding(emitter, assignment, hot=False) for assignment in command.assignments]
+        site.bindings = [templates.binding(assignment, hot=False) for assignment in command.assignments]
     return partial(_run_command, site, words)
 
 
-def _assignment(emitter: "Emitter", command: nodes.Simple, setting: Setting) -> Step | None:
+def _assignment(command: nodes.Simple, setting: Setting) -> Step | None:
     if len(command.assignments) != 1 or command.redirects:
         return None
     [assignment] = command.assignments
     if assignment.subscript is not None or assignment.elements is not None or opens_process(assignment.text):
         return None
-    return partial(_run_assignment, setting.site(command), assignment, templates.assigned_value(emitter, assignment))
+    return partial(_run_assignment, setting.site(command), assignment, templates.assigned_value(assignment))
 
 
 async def _run_command(site: Site, words: list[str | Code], sh: Shell) -> None:

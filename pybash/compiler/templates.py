@@ -7,10 +7,12 @@ The others are compiled one by one, and since scripts repeat them (`"$@"`, `$((i
 import re
 from collections.abc import Awaitable, Callable
 from functools import partial
+from operator import methodcaller
 from typing import Any
 
+from pybash.compiler import plan
+from pybash.compiler.fixed import ACTIVE, fixed_argument, fixed_text
 from pybash.compiler.unit import CHUNK, Unit
-from pybash.compiler.words import WordEmitter, fixed_argument, fixed_text, is_active
 from pybash.lazy import regex, script_cache
 from pybash.runtime.fields import LITERAL, QUOTED, UNQUOTED, fields, join, split
 from pybash.runtime.lookup import value
@@ -20,7 +22,6 @@ from pybash.runtime.subshells import command_output
 from pybash.syntax import nodes
 from pybash.syntax.nodes import Assignment, Literal, Parts, Word
 
-Emitter = type[WordEmitter]
 Slots = list[tuple[int, str | Callable[[Shell], Awaitable[str]]]]  # segments, or how to get their text
 
 _DEPENDS_ON_WORD = regex(r"[@!~]")  # what may be a list or a home directory means more than one string
@@ -58,7 +59,7 @@ class Fields(Text):
         return await fields(sh, segments)
 
 
-def _slots(emitter: Emitter, parts: Parts, quoted: bool = False) -> Slots | None:
+def _slots(parts: Parts, quoted: bool = False) -> Slots | None:
     if len(parts) > CHUNK:
         return None
     slots: Slots = []
@@ -71,75 +72,77 @@ def _slots(emitter: Emitter, parts: Parts, quoted: bool = False) -> Slots | None
         elif type(part) is nodes.Parameter and part.name.isidentifier() and part.text.strip("${}") == part.name:
             slots.append((kind, partial(value, name=part.name)))
         elif type(part) is nodes.DoubleQuoted:
-            if (inner := _slots(emitter, part.parts, quoted=True)) is None:
+            if (inner := _slots(part.parts, quoted=True)) is None:
                 return None
             slots += inner or [(QUOTED, "")]
         elif type(part) is nodes.Quoted:
             slots.append((QUOTED, part.value))
         elif type(part) is nodes.CommandSubstitution:
-            slots.append((kind, partial(command_output, code=emitter.producer(part.body))))
+            slots.append((kind, partial(command_output, code=plan.producer(part.body))))
         elif quoted and not _DEPENDS_ON_WORD.search(part.text):  # type: ignore[union-attr]
-            slots.append((kind, _compiled(emitter, part.text, WordEmitter.text, (part,), "", True).call))  # type: ignore[union-attr]
+            slots.append((kind, _compiled(part.text, "text", (part,), "", True).call))  # type: ignore[union-attr]
         else:
             return None
     return slots
 
 
-def _compiled(emitter: Emitter, source: str, emit: Callable[..., str], *arguments: Any) -> Unit:
-    if len(source) < _LONGEST_SHARED and _SHAREABLE.fullmatch(source):
-        return _shared(emitter, source, emit, *arguments)
-    return Unit(emitter, False, WordEmitter.alone, emit, *arguments)
+def _compiled(source: str, method: str, *arguments: Any) -> Unit:
+    """The code that the emitter's `method` gives."""
+    shareable = len(source) < _LONGEST_SHARED and _SHAREABLE.fullmatch(source)
+    return (_shared_unit if shareable else _unit)(source, method, *arguments)
 
 
-@script_cache(maxsize=1024)
-def _shared(emitter: Emitter, source: str, emit: Callable[..., str], *arguments: Any) -> Unit:
-    """Nodes compare as plain tuples, so it takes the `source` to tell 'a' from a."""
-    return Unit(emitter, False, WordEmitter.alone, emit, *arguments)
+def _unit(source: str, method: str, *arguments: Any) -> Unit:
+    """Nodes compare as plain tuples, so a cache needs the `source` to tell 'a' from a."""
+    return Unit(False, lambda emitter: getattr(emitter.alone(), method)(*arguments))
 
 
-def argument(emitter: Emitter, word: Word | Assignment) -> Code:
+_shared_unit = script_cache(maxsize=1024)(_unit)
+
+
+def argument(word: Word | Assignment) -> Code:
     """For a word that has no `fixed_argument`. It gives a string or a list of them."""
     if isinstance(word, Word):
-        if (slots := _slots(emitter, word.parts)) is not None:
+        if (slots := _slots(word.parts)) is not None:
             for kind, slot in slots:
-                if kind == UNQUOTED or (kind == LITERAL and is_active(str(slot))):
+                if kind == UNQUOTED or (kind == LITERAL and ACTIVE.search(str(slot))):
                     return Fields(slots)
             return Text(slots)
-    elif word.subscript is None and word.elements is None and (slots := _slots(emitter, word.value)) is not None:
+    elif word.subscript is None and word.elements is None and (slots := _slots(word.value)) is not None:
         return Text([(QUOTED, word.name + ("+=" if word.append else "=")), *slots])
-    return _compiled(emitter, word.text, WordEmitter.arguments, (word._replace(start=0),))
+    return _compiled(word.text, "arguments", (word._replace(start=0),))
 
 
-def assigned_value(emitter: Emitter, assignment: Assignment, hot: bool = False) -> str | Code:
+def assigned_value(assignment: Assignment, hot: bool = False) -> str | Code:
     if (text := fixed_text(assignment.value)) is not None:
         return text
     if hot:
-        return Unit(emitter, True, WordEmitter.value, assignment.value)
-    slots = _slots(emitter, assignment.value)
-    return Text(slots) if slots else _compiled(emitter, assignment.text, WordEmitter.value, assignment.value)
+        return Unit(True, methodcaller("value", assignment.value))
+    slots = _slots(assignment.value)
+    return Text(slots) if slots else _compiled(assignment.text, "value", assignment.value)
 
 
-def binding(emitter: Emitter, assignment: Assignment, hot: bool) -> Binding:
+def binding(assignment: Assignment, hot: bool) -> Binding:
     """In front of a command an array's value is just text, and an element is no variable at all."""
     name = assignment.name if assignment.subscript is None else f"{assignment.name}[{assignment.subscript}]"
     if assignment.elements is not None:
         return name, assignment.append, assignment.text.partition("=")[2]
-    return name, assignment.append, assigned_value(emitter, assignment, hot)
+    return name, assignment.append, assigned_value(assignment, hot)
 
 
-def redirections(emitter: Emitter, redirects: tuple[nodes.Redirect, ...], hot: bool) -> list[Redirection]:
+def redirections(redirects: tuple[nodes.Redirect, ...], hot: bool) -> list[Redirection]:
     compiled: list[Redirection] = []
     for fd, operator, word, document in redirects:
         target: str | Code | None
         if document is not None:
             plain = document.quoted or not re.search(r"[\\$`]", document.text)
-            target = document.text if plain else Unit(emitter, hot, WordEmitter.document, document.text)
+            target = document.text if plain else Unit(hot, methodcaller("document", document.text))
         elif (target := fixed_argument(word)) is not None:
             pass
         elif operator != "<<<":
-            target = Unit(emitter, True, WordEmitter.arguments, [word]) if hot else argument(emitter, word)
+            target = Unit(True, methodcaller("arguments", [word])) if hot else argument(word)
         else:
-            slots = None if hot else _slots(emitter, word.parts)
-            target = Text(slots) if slots else Unit(emitter, hot, WordEmitter.text, word.parts)
+            slots = None if hot else _slots(word.parts)
+            target = Text(slots) if slots else Unit(hot, methodcaller("text", word.parts))
         compiled.append(((0 if operator[0] == "<" else 1) if fd is None else fd, operator, target, word.text))
     return compiled

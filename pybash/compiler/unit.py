@@ -1,105 +1,43 @@
 """A piece of a script that becomes one Python function, when it first runs."""
 
-import operator
 from collections.abc import Callable, Coroutine
-from typing import Any
+from functools import cache
+from typing import TYPE_CHECKING, Any
 
-from pybash.compiler.codegen import Source
-from pybash.kernel.waiting import on_new_stack
-from pybash.limits import Abort, LimitExceeded
-from pybash.pattern.glob import escape_glob
-from pybash.runtime import (
-    arithmetic,
-    assignment,
-    conditions,
-    control,
-    execution,
-    fields,
-    jobs,
-    keywords,
-    lookup,
-    operators,
-    redirection,
-    subshells,
-    tracing,
-    traps,
-)
+from pybash.limits import LimitExceeded
 from pybash.runtime.shell import Shell
-from pybash.syntax.arithmetic import wrap
-from pybash.syntax.parser import Parser
 from pybash.syntax.scanner import ParseError
 
-MAX_CONSTANTS = 10_000
+if TYPE_CHECKING:
+    from pybash.compiler.commands import CommandEmitter
+
+Emit = Callable[["CommandEmitter"], str | None]
+"""Writes the statements, and may return an expression for the result."""
+
 CHUNK = 100  # longer lists of commands or words are compiled this many at a time
-_RUNTIME = [arithmetic, assignment, conditions, control, execution, fields, jobs, keywords, lookup, operators]
-HELPERS: dict[str, Any] = {
-    name: value
-    for module in (*_RUNTIME, redirection, subshells, tracing, traps)
-    for name, value in vars(module).items()
-    if getattr(value, "__module__", None) == module.__name__ and not name.startswith("_")
-} | {"escape_glob": escape_glob, "on_new_stack": on_new_stack, "setitem": operator.setitem, "wrap": wrap}
-"""What generated code can call: the public names of the runtime."""
 
 
-def configure(parser: Parser, sh: Shell) -> Parser:
-    parser.on_progress = sh.charge_syntax
-    parser.extglob = "extglob" in sh.options
-    parser.aliases = sh.aliases if "expand_aliases" in sh.options else {}
-    return parser
+@cache
+def _emitter() -> "type[CommandEmitter]":
+    from pybash.compiler.commands import CommandEmitter  # many short scripts never need it
 
-
-class Emitter(Source):
-    """In the generated function, `sh` is the shell, `S` its plain variables and `B` the budget.
-
-    `hot` code is likely to run many times, so it is worth the longer compilation of fast paths written in place.
-    """
-
-    nesting = 0  # of expressions: Python's parser takes only so many
-
-    def __init__(self, sh: Shell, hot: bool) -> None:
-        super().__init__()
-        self._shell = sh
-        self.hot = hot
-        self.lines += [" async def unit(sh):", "  S = sh.plain; B = sh.budget"]
-        self.indent = "  "
-
-    def finish(self, result: str | None) -> Callable[[Shell], Coroutine[Any, Any, Any]]:
-        self.lines += [f"  return {result}", " return unit"]
-        function: Callable[[Shell], Coroutine[Any, Any, Any]] = self.run(HELPERS)
-        return function
-
-    def constant(self, value: object) -> str:
-        if len(self.constants) > MAX_CONSTANTS:  # compile() cannot be interrupted
-            raise Abort(f"one command has more than {MAX_CONSTANTS} expansions, operators and branches", 126)
-        return super().constant(value)
-
-    def parser(self, text: str, line: int = 1) -> Parser:
-        """For text that bash parses only when it is about to run, by the options of that moment."""
-        return configure(Parser(text, line), self._shell)
-
-    def unit(self, emit: Callable[..., str | None], *arguments: Any) -> "Unit":
-        """`emit(emitter, *arguments)` writes the statements, and may return an expression for the result."""
-        return Unit(type(self), self.hot, emit, *arguments)
-
-    def separately(self, emit: Callable[..., str | None], *arguments: Any) -> str:
-        """An expression that runs something nested too deeply for this function."""
-        return f"(await on_new_stack({self.constant(self.unit(emit, *arguments))}.call(sh)))"
+    return CommandEmitter
 
 
 class Unit:
-    __slots__ = ("_function", "_recipe")
+    __slots__ = ("_emit", "_function", "_hot")
 
-    def __init__(self, emitter: type[Emitter], hot: bool, emit: Callable[..., str | None], *arguments: Any) -> None:
-        self._recipe = emitter, hot, emit, arguments
+    def __init__(self, hot: bool, emit: Emit) -> None:
+        self._hot = hot
+        self._emit = emit
         self._function: Callable[[Shell], Coroutine[Any, Any, Any]] | None = None
 
     def call(self, sh: Shell) -> Coroutine[Any, Any, Any]:
         if self._function is None:
-            emitter_type, hot, emit, arguments = self._recipe
-            emitter = emitter_type(sh, hot)
+            emitter = _emitter()(sh, self._hot)
             sh.budget.check_time()
             try:
-                self._function = emitter.finish(emit(emitter, *arguments))
+                self._function = emitter.finish(self._emit(emitter))
             except ParseError as error:  # in a here-document or a subscript, which bash parses this late too
                 raise sh.failure(error.messages[0]) from None
             except SyntaxError as error:

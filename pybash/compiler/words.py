@@ -2,16 +2,20 @@
 
 import re
 from abc import abstractmethod
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple, Self
 
+from pybash.compiler.emitter import HELPERS
+from pybash.compiler.fixed import fixed_argument, fixed_text, is_shareable
 from pybash.compiler.parameters import SEGMENTS, ParameterEmitter, Piece
-from pybash.compiler.unit import CHUNK, HELPERS, Unit
+from pybash.compiler.plan import producer
+from pybash.compiler.unit import CHUNK, Unit
 from pybash.fs.nodes import READ, WRITE
 from pybash.lazy import regex, script_cache
 from pybash.pattern.glob import has_wildcard
 from pybash.runtime.fields import LITERAL, QUOTED, QUOTED_LIST, UNQUOTED, WEAKLY_QUOTED, check_words
-from pybash.runtime.shell import Element, Shell, SubshellCode
+from pybash.runtime.shell import Element, Shell
 from pybash.syntax import nodes
 from pybash.syntax.arithmetic import HOLE, ExpressionError, parse_expression
 from pybash.syntax.braces import expand_braces, may_have_braces
@@ -20,47 +24,12 @@ from pybash.syntax.parser import parse_parts
 from pybash.syntax.scanner import NAME
 
 _UNCHARGED = 3
-is_active = re.compile(r"[*?\[({~]").search  # literal text without these is an argument as it stands
 _NOT_PLAIN = regex(r"""[*?\[(~\\$`'"<>]""")
 _LOOKS_LIKE_ASSIGNMENT = regex(rf"{NAME}(?:\[[^]]*\])?\+?=")
 
 
 class Tilde(NamedTuple):
     name: str
-
-
-def fixed_argument(word: Word | Assignment) -> str | None:
-    """The one argument that `word` always becomes, if there is such."""
-    if type(word) is not Word:
-        return None
-    parts = word.parts
-    if len(parts) == 1 and type(parts[0]) is Literal:
-        text = parts[0].text
-        return text if text.isalnum() or not is_active(text) or text == "[" else None
-    for part in parts:
-        if type(part) is Literal and is_active(part.text):
-            return None
-    return fixed_text(parts)
-
-
-def opens_process(text: str) -> bool:
-    """Whether a word with this source may hold a process substitution, which has to be closed again."""
-    return "<(" in text or ">(" in text
-
-
-def fixed_text(parts: Parts, quoted: bool = False) -> str | None:
-    """The one string that `parts` always become, if there is such."""
-    text = ""
-    for part in parts:
-        if type(part) is Literal and (quoted or "~" not in part.text):
-            text += part.text
-        elif type(part) is Quoted:
-            text += part.value
-        elif type(part) is nodes.DoubleQuoted and (inner := fixed_text(part.parts, quoted=True)) is not None:
-            text += inner
-        else:
-            return None
-    return text
 
 
 def _fixed_element(element: Assignment) -> Element | None:
@@ -99,11 +68,6 @@ class WordEmitter(ParameterEmitter):
     def substitution(self, body: nodes.Body | str) -> str:
         """Code for the output of `$(body)`."""
 
-    @classmethod
-    @abstractmethod
-    def producer(cls, body: nodes.Body) -> SubshellCode:
-        """The subshell of a substitution."""
-
     # Pieces.
 
     def pieces(self, parts: Parts, quoted: bool, splitting: bool) -> list[Piece]:
@@ -130,7 +94,7 @@ class WordEmitter(ParameterEmitter):
                 case nodes.ArithmeticExpansion(_, inner):
                     pieces.append(Piece(kind, f"str({self.integer(inner)})"))
                 case nodes.ProcessSubstitution(text, commands):
-                    code, access = self.constant(self.producer(commands)), READ if text[0] == "<" else WRITE
+                    code, access = self.constant(producer(commands)), READ if text[0] == "<" else WRITE
                     pieces.append(Piece(QUOTED, f"process_substitution(sh, {code}, {access})"))
                 case Tilde(name):
                     pieces.append(Piece(QUOTED, f"tilde(sh, {self.constant(name)})"))
@@ -217,7 +181,7 @@ class WordEmitter(ParameterEmitter):
         )
 
     def subscript(self, text: str) -> "CompiledSubscript":
-        return compiled_subscript(type(self), text)
+        return compiled_subscript(text)
 
     # Arguments.
 
@@ -250,7 +214,7 @@ class WordEmitter(ParameterEmitter):
     def _argument(self, word: Word | Assignment) -> str:
         parts = word.value if isinstance(word, Assignment) else word.parts
         if may_have_braces(word.text) and any(isinstance(part, Literal) and "{" in part.text for part in parts):
-            return f"*(await {self.constant(BracedWord(type(self), word.text))}.expand(sh))"
+            return f"*(await {self.constant(BracedWord(word.text))}.expand(sh))"
         if isinstance(word, Word):
             return self._fields(word.parts)
         target = word.name + f"[{word.subscript}]" * (word.subscript is not None) + "+" * word.append + "="
@@ -281,10 +245,10 @@ class WordEmitter(ParameterEmitter):
     def unbraced(self, text: str) -> str:
         return f"[{self._fields(parse_parts(text))}]"
 
-    def alone(self, emit: Callable[..., str], *arguments: object) -> str:
+    def alone(self) -> Self:
         """For a word that is compiled without knowing how many others its command has."""
         self.unchecked = _UNCHARGED
-        return emit(self, *arguments)
+        return self
 
     def document(self, text: str) -> str:
         return self.text(self.parser(text, self._shell.site.line).parts("", quoted=True), quoted=True)
@@ -318,19 +282,14 @@ def _source(part: Part) -> str:
 
 
 class CompiledSubscript:
-    def __init__(self, emitter: type[WordEmitter], text: str) -> None:
+    def __init__(self, text: str) -> None:
         self.text = text
-        self.key = Unit(emitter, True, lambda emitter: emitter.text(_key_parts(text))).call
-        self.index = Unit(emitter, True, lambda emitter: emitter.integer(parse_parts(text))).call
+        self.key = Unit(True, lambda emitter: emitter.text(_key_parts(text))).call
+        self.index = Unit(True, lambda emitter: emitter.integer(parse_parts(text))).call
 
 
-def is_shareable(text: str) -> bool:
-    """Whether all shells can use one compiled form of `text`. How commands parse depends on a shell's aliases."""
-    return "`" not in text and "(" not in text
-
-
-def compiled_subscript(emitter: type[WordEmitter], text: str) -> CompiledSubscript:
-    return (_shared_subscript if is_shareable(text) else CompiledSubscript)(emitter, text)
+def compiled_subscript(text: str) -> CompiledSubscript:
+    return (_shared_subscript if is_shareable(text) else CompiledSubscript)(text)
 
 
 _shared_subscript = script_cache(maxsize=1024)(CompiledSubscript)
@@ -339,8 +298,7 @@ _shared_subscript = script_cache(maxsize=1024)(CompiledSubscript)
 class BracedWord:
     """Brace expansion waits until run time, when there is a budget to charge."""
 
-    def __init__(self, emitter: type[WordEmitter], text: str) -> None:
-        self.emitter = emitter
+    def __init__(self, text: str) -> None:
         self.text = text
         self.units: dict[str, Unit] = {}
 
@@ -352,7 +310,7 @@ class BracedWord:
             return list(filter(None, texts))
         words = []
         for text in texts:
-            unit = self.units.get(text) or Unit(self.emitter, False, WordEmitter.unbraced, text)
+            unit = self.units.get(text) or Unit(False, partial(WordEmitter.unbraced, text=text))
             if len(self.units) < 1000:
                 self.units[text] = unit
             words += await unit.call(sh)

@@ -1,7 +1,7 @@
 """The files of the simulated machine."""
 
 from collections.abc import Iterable
-from stat import S_IFCHR
+from stat import S_IFCHR, S_IFREG
 
 from pybash.fs.base import FileSystem
 from pybash.text import encode
@@ -40,5 +40,10 @@ def install_layout(fs: FileSystem, programs: Iterable[str]) -> None:
     fs.write_text("/etc/passwd", _PASSWD)
     fs.write_text("/etc/group", "".join(f"{name}:x:{gid}:\n" for gid, name in GROUPS.items()))
     fs.write_text("/etc/hostname", HOSTNAME + "\n")
+    directory = fs.find("/usr/bin")
+    present = fs.children(directory)
     for name in programs:
-        install_program(fs, name)
+        if name in present:
+            install_program(fs, name)
+        else:  # every process pays for these, so they skip the paths and checks
+            fs.write_at(fs.create(directory, name, S_IFREG | 0o755).ino, 0, PROGRAM_MAGIC + encode(name))

@@ -2,7 +2,6 @@
 
 from collections.abc import Awaitable, Callable
 from contextvars import copy_context
-from queue import Empty, SimpleQueue
 from time import sleep
 from typing import TYPE_CHECKING, TypeVar
 
@@ -29,6 +28,8 @@ class Host:
     """Runs host calls on the caller's event loop under `exec_async`, and on helper threads otherwise."""
 
     def __init__(self) -> None:
+        from queue import SimpleQueue
+
         self.calls = 0
         self.standing = 0  # with no threads: the host's functions that are further up the stack
         self.loop: asyncio.AbstractEventLoop | None = None
@@ -104,6 +105,8 @@ class Host:
         """Do nothing for that long, or until a call finishes."""
         if not self.calls:
             return sleep(seconds)
+        from queue import Empty
+
         try:
             self._finished.get(timeout=seconds).wake()
         except Empty:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
+from io import BytesIO
 from typing import NamedTuple
 
 from pybash.lazy import script_cache
@@ -19,21 +20,25 @@ _CYCLE = 146097 * DAY  # the calendar repeats after 400 years, which takes us pa
 _LONGEST_TEXT = 1 << 26
 
 
-def _from_database(name: str) -> tzinfo | None:
+def zone_file(name: str) -> bytes | None:
     if not re.fullmatch(r"[A-Z][\w+-]{0,40}(/[A-Za-z][\w+-]{0,40}){0,2}", name, re.ASCII):
         return None
     from importlib.resources import files
-    from zoneinfo import ZoneInfo
 
     place = files("tzdata") / "zoneinfo"
     for part in name.split("/"):  # by listing, so that letter case counts on every host
         if not place.is_dir() or part not in {child.name for child in place.iterdir()}:
             return None
         place /= part
-    if place.is_dir():
+    return None if place.is_dir() else place.read_bytes()
+
+
+def _from_database(name: str) -> tzinfo | None:
+    if not (data := zone_file(name)):
         return None
-    with place.open("rb") as file:
-        return ZoneInfo.from_file(file, name)
+    from zoneinfo import ZoneInfo
+
+    return ZoneInfo.from_file(BytesIO(data), name)
 
 
 def _from_rule(rule: str) -> tzinfo:

@@ -14,6 +14,7 @@ from pybash.runtime.options import DEFAULTS
 from pybash.runtime.slots import slotted
 from pybash.runtime.variables import Dynamic, Variable, Variables
 from pybash.syntax.nodes import Command
+from pybash.syntax.parser import Parser
 
 if TYPE_CHECKING:
     from pybash.runtime.jobs import Job
@@ -196,6 +197,13 @@ class Shell(ABC):
     def charge_syntax(self) -> None:
         """For parsers to call after each few thousand characters."""
         self.budget.reserve_for_command(200_000)
+
+    def configure(self, parser: Parser) -> Parser:
+        """Make it read as this shell's options now require."""
+        parser.on_progress = self.charge_syntax
+        parser.extglob = "extglob" in self.options
+        parser.aliases = self.aliases if "expand_aliases" in self.options else {}
+        return parser
 
     def take_variables(self, variables: Variables) -> None:
         self.vars, self.plain = variables, variables.plain

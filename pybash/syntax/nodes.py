@@ -1,7 +1,5 @@
 """The syntax tree. `start` is an offset into the script, `line` counts from 1, and `text` is the source as written."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias, TypeVar
 
 if TYPE_CHECKING:
@@ -27,7 +25,7 @@ class Quoted(NamedTuple):
 
 
 class DoubleQuoted(NamedTuple):
-    parts: Parts
+    parts: "Parts"
 
 
 class Parameter(NamedTuple):
@@ -41,8 +39,8 @@ class Parameter(NamedTuple):
     subscript: str | None = None
     prefix: str = ""
     operator: str = ""
-    operand: Parts = ()
-    second: Parts | None = None
+    operand: "Parts" = ()
+    second: "Parts | None" = None
 
 
 class BadSubstitution(NamedTuple):
@@ -53,7 +51,7 @@ class BadSubstitution(NamedTuple):
 
 class CommandSubstitution(NamedTuple):
     text: str
-    body: Body
+    body: "Body"
 
 
 class Backquoted(NamedTuple):
@@ -65,12 +63,12 @@ class Backquoted(NamedTuple):
 
 class ProcessSubstitution(NamedTuple):
     text: str
-    body: Body
+    body: "Body"
 
 
 class ArithmeticExpansion(NamedTuple):
     text: str
-    parts: Parts
+    parts: "Parts"
 
 
 Part: TypeAlias = (
@@ -101,7 +99,7 @@ class Assignment(NamedTuple):
     subscript: str | None
     append: bool
     value: Parts
-    elements: tuple[Word | Assignment, ...] | None
+    elements: "tuple[Word | Assignment, ...] | None"
     start: int
 
 
@@ -142,7 +140,7 @@ class CompoundTest(NamedTuple):
     """`operator` is "&&" or "||" over several operands, or "!" or "(" over one."""
 
     operator: str
-    operands: tuple[Test, ...]
+    operands: "tuple[Test, ...]"
 
 
 Test: TypeAlias = UnaryTest | BinaryTest | CompoundTest
@@ -163,7 +161,7 @@ class Simple(NamedTuple):
 class Pipeline(NamedTuple):
     """`timed` is "", "time" or "time -p"."""
 
-    commands: Body
+    commands: "Body"
     negated: bool
     timed: str
     line: int
@@ -171,48 +169,48 @@ class Pipeline(NamedTuple):
 
 
 class AndOr(NamedTuple):
-    first: Command
-    rest: tuple[tuple[str, Command], ...]
+    first: "Command"
+    rest: "tuple[tuple[str, Command], ...]"
     line: int
     start: int
 
 
 class Background(NamedTuple):
-    command: Command
+    command: "Command"
     line: int
     start: int
 
 
 class Redirected(NamedTuple):
-    command: Command
+    command: "Command"
     redirects: tuple[Redirect, ...]
     line: int
     start: int
 
 
 class Group(NamedTuple):
-    body: Body
+    body: "Body"
     line: int
     start: int
 
 
 class Subshell(NamedTuple):
-    body: Body
+    body: "Body"
     line: int
     start: int
 
 
 class If(NamedTuple):
-    branches: tuple[tuple[Body, Body], ...]
-    otherwise: Body
+    branches: "tuple[tuple[Body, Body], ...]"
+    otherwise: "Body"
     line: int
     start: int
 
 
 class While(NamedTuple):
     keyword: str  # or "until"
-    condition: Body
-    body: Body
+    condition: "Body"
+    body: "Body"
     line: int
     start: int
 
@@ -221,7 +219,7 @@ class For(NamedTuple):
     keyword: str  # or "select"
     name: str
     words: tuple[Word, ...]
-    body: Body
+    body: "Body"
     line: int
     start: int
 
@@ -236,14 +234,14 @@ class ArithmeticFor(NamedTuple):
     initial: Arithmetic
     condition: Arithmetic
     step: Arithmetic
-    body: Body
+    body: "Body"
     line: int
     start: int
 
 
 class CaseItem(NamedTuple):
     patterns: tuple[Word, ...]
-    body: Body
+    body: "Body"
     terminator: str
 
 
@@ -262,14 +260,14 @@ class Conditional(NamedTuple):
 
 class FunctionDefinition(NamedTuple):
     name: str
-    body: Command
+    body: "Command"
     line: int
     start: int
 
 
 class Coprocess(NamedTuple):
     name: str
-    command: Command
+    command: "Command"
     line: int
     start: int
 
