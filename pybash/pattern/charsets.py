@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 from unicodedata import category, name
 
-from pybash.pattern.tree import ASCII, INVALID, NEWLINE, WIDE, WIDE_FOLDED, Chars, mask_of
+from pybash.pattern.tree import ASCII, BOUNDARY, INVALID, NEWLINE, WIDE, WIDE_FOLDED, Assertion, Chars, mask_of
 
 Range = tuple[str, str]
 
@@ -38,6 +38,7 @@ POSIX_CLASSES: dict[str, Callable[[str], bool]] = {
 CLASSES = POSIX_CLASSES | {
     "ascii": str.isascii,
     "word": lambda char: char.isalnum() or char == "_",
+    "marked word": lambda char: char.isalnum() or category(char) in ("Mn", "Mc", "Me", "Pc"),
     "decimal": str.isdecimal,
     "whitespace": lambda char: char in _SPACES or char in "\x85\xa0\u2007\u202f",
     "horizontal": lambda char: char in _BLANKS or char in "\xa0\u2007\u202f",
@@ -162,6 +163,18 @@ class CharSet(Chars):
             return self.source(False, lines)
         source = f"[{'^' * self.negated}{members}]"
         return f"(?i:{source})" if self.fold else source
+
+
+class Boundary(Assertion):
+    r"""`\b` or `\B` for a class of word characters that differs from `\w` outside ASCII."""
+
+    def __init__(self, usual: Assertion, key: str) -> None:
+        super().__init__(usual.source)
+        self.negated, self.word = usual is not BOUNDARY, CharSet(classes=[key])
+
+    def wide_source(self) -> str:
+        word = self.word.source(True, False)
+        return f"(?{'!' if self.negated else ':'}(?<={word})(?!{word})|(?<!{word})(?={word}))"
 
 
 ANY_BYTE = CharSet(negated=True, binary=True)

@@ -5,6 +5,7 @@ A block is text that ends with a newline. A method gives None when this block ha
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 from itertools import compress, repeat
 from operator import add, contains, or_
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -36,27 +37,36 @@ class LineSearch:
 
     def __init__(self, regex: "Regex", sample: str) -> None:
         self.regex = regex
-        self.probes = probes = choose_probes(regex.root, regex.has_references, sample[:WORTHWHILE])
-        self._is_sure = all(probe.is_sure for probe in probes)
-        self._folds = any(probe.folds for probe in probes)
-        self.is_literal = bool(probes) and self._is_sure and not self._folds
-        self.is_literal &= all(probe.rest is tree.EMPTY and probe.needle != "\n" for probe in probes)
-        self._safe_length = min((probe.safe_length for probe in probes), default=0)
+        self._sample = sample[:WORTHWHILE]
         self._scanners: dict[bool, list[tuple[Probe, re.Pattern[str]]]] = {}
         self._patterns: dict[tuple[object, bool], re.Pattern[str]] = {}
 
     # Which lines match.
 
+    @cached_property
+    def probes(self) -> list[Probe]:
+        sample, self._sample = self._sample, ""
+        return choose_probes(self.regex.root, self.regex.has_references, sample)
+
+    @cached_property
+    def is_literal(self) -> bool:
+        """Whether the pattern is just a few words."""
+        plain = [probe.is_sure and probe.rest is tree.EMPTY and not probe.folds for probe in self.probes]
+        return bool(plain) and all(plain) and all(probe.needle != "\n" for probe in self.probes)
+
     def ends(self, block: str) -> list[int] | None:
         """Where the newline of each matching line is."""
-        if not self.probes or (len(block) > self._safe_length and has_line_over(block, self._safe_length)):
+        probes = self.probes
+        if not probes or has_line_over(block, min([probe.safe_length for probe in probes])):
             return None
         wide = not block.isascii()
         if wide not in self._scanners:
             self._scanners[wide] = [(probe, probe.compile(wide)) for probe in self.probes]
-        lowered = "" if not self._folds else decode(encode(block).lower()) if wide else block.lower()
-        if self._folds and len(lowered) != len(block):  # editing has joined invalid bytes into a character
-            return None
+        lowered = block
+        if any(probe.folds for probe in probes):
+            lowered = decode(encode(block).lower()) if wide else block.lower()
+            if len(lowered) != len(block):  # editing has joined invalid bytes into a character
+                return None
         ends: list[int] = []
         for probe, pattern in self._scanners[wide]:
             if probe.needle == "\n":
@@ -65,7 +75,7 @@ class LineSearch:
                 ends += map(_end, pattern.finditer(lowered if probe.folds else block))
         if len(self.probes) > 1:
             ends = sorted(dict.fromkeys(ends))
-        if ends and not self._is_sure:
+        if ends and not all(probe.is_sure for probe in probes):
             return list(compress(ends, each_matches(self.regex, lines_at(block, ends), wide)))
         return ends
 

@@ -35,7 +35,7 @@ def source_of(node: Node, wide: bool, lines: bool = False) -> str:
         case tree.Group():
             return f"(?P<g{node.number}>{source_of(node.body, wide, lines)})"
         case tree.Assertion():
-            return node.source
+            return node.wide_source() if wide else node.source
         case tree.Atomic():
             return f"(?>{source_of(node.body, wide, lines)})"
         case tree.Look():

@@ -3,7 +3,7 @@
 import re
 
 from pybash.pattern import tree
-from pybash.pattern.charsets import ANY_CHAR, CLASSES, NOT_NEWLINE, CharSet, Range, property_name
+from pybash.pattern.charsets import ANY_CHAR, CLASSES, NOT_NEWLINE, Boundary, CharSet, Range, property_name
 from pybash.pattern.parser import Parser
 from pybash.pattern.tree import EMPTY, ENDLESS, Assertion, Atomic, Choice, Group, Look, Node, PatternError, Repeat, Text
 
@@ -25,16 +25,19 @@ _NO_GROUP = "reference to non-existent subpattern"
 
 
 class PerlParser(Parser):
-    r"""With `ascii_classes`, `\w`, `\d`, `\s`, `\b` and POSIX's classes know only ASCII, as in `grep -P`."""
+    r"""`classes` says what `\w`, `\d`, `\s`, `\b` and POSIX's classes know.
+
+    That is only "ascii", as in `grep -P`; or "unicode"; or also that "marks" such as accents belong to words, as in jq.
+    """
 
     is_posix = False
     ungreedy = False
 
-    def __init__(self, fold: bool, multiline: bool, dot_all: bool, extended: bool, ascii_classes: bool) -> None:
+    def __init__(self, fold: bool, multiline: bool, dot_all: bool, extended: bool, classes: str) -> None:
         super().__init__(fold, multiline)
         self.dot_all = dot_all
         self.extended = extended
-        self.ascii_classes = ascii_classes
+        self.ascii_classes, self.has_marks = classes == "ascii", classes == "marks"
 
     def parse(self, source: str) -> Node:
         flags = self._flags
@@ -164,6 +167,8 @@ class PerlParser(Parser):
         if not char or char not in "AzZbBKNRE":
             return self._character()
         self.at += 1
+        if char in _BOUNDARIES and self.has_marks:
+            return Boundary(_BOUNDARIES[char], "marked word")
         if char in _BOUNDARIES:
             return Assertion(f"(?a:{_BOUNDARIES[char].source})") if self.ascii_classes else _BOUNDARIES[char]
         if char == "K":
@@ -179,7 +184,8 @@ class PerlParser(Parser):
         char = self.source[self.at : self.at + 1]
         if char.lower() in _CLASSES:
             self.at += 1
-            return "!" * char.isupper() + "ascii-" * (self.ascii_classes and char in "dDwWsS") + _CLASSES[char.lower()]
+            kind = "ascii-" * (self.ascii_classes and char in "dDwWsS") + "marked " * (self.has_marks and char in "wW")
+            return "!" * char.isupper() + kind + _CLASSES[char.lower()]
         if found := self._read(_PROPERTY):
             key = property_name(found[3] or found[4] or "")
             if key is None:

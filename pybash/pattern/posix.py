@@ -11,6 +11,7 @@ _ASSERTIONS = {"<": tree.WORD_START, ">": tree.WORD_END, "B": tree.NO_BOUNDARY, 
 _CLASSES = {"w": "word", "s": "space"}
 _CONTROLS = dict(zip("abfnrtv", "\a\b\f\n\r\t\v", strict=True))
 _INTERVAL = re.compile(r"([0-9]*)(,?)([0-9]*)")
+_ORDINARY = re.compile(r"[^\\.*+?\[{()|^$]+(?![*+?{\\])")  # not one that may be repeated
 _AWK_NUMBER = re.compile(r"[0-7]{1,3}|x[0-9a-fA-F]{1,2}")
 _OPEN_BRACKET = "Unmatched [, [^, [:, [., or [="
 _NOTHING_TO_REPEAT = "Invalid preceding regular expression"
@@ -35,6 +36,10 @@ class PosixParser(Parser):
         items: list[Node | str] = []
         stacked = 0
         while not self._at_branch_end():
+            if run := _ORDINARY.match(self.source, self.at):
+                items.append(run[0])
+                self.at, stacked = run.end(), 0
+                continue
             bare = not items or (isinstance(items[-1], Assertion) and self.syntax != "egrep")
             if bounds := self._repetition(bare, stacked > 0):
                 stacked += 1

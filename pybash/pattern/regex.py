@@ -262,21 +262,21 @@ def compile_regex(
     multiline: bool = False,
     dot_all: bool = False,
     extended: bool = False,
-    ascii_classes: bool = False,
+    classes: Literal["ascii", "unicode", "marks"] = "unicode",
     longest: bool | None = None,
     whole: Literal["word", "line"] | None = None,
 ) -> Regex:
     """Raises `PatternError`. Several sources are alternatives. Whatever the source's type, texts are `str`.
 
     With `multiline`, `^` and `$` match at each line, and in POSIX's syntaxes `.` and `[^x]` match no newline.
-    `dot_all`, `extended` (spaces and comments are ignored) and `ascii_classes` are for "pcre" alone. `longest` is
+    `dot_all`, `extended` (spaces and comments are ignored) and `classes` are for "pcre" alone. `longest` is
     true by default for all the others. `whole` is what a match has to fill, as in grep's -w and -x.
     """
     parser: Parser
     if syntax == "pcre":
         from pybash.pattern.perl import PerlParser
 
-        parser = PerlParser(ignore_case, multiline, dot_all, extended, ascii_classes)
+        parser = PerlParser(ignore_case, multiline, dot_all, extended, classes)
     else:
         parser = FixedParser(ignore_case, False) if syntax == "fixed" else PosixParser(syntax, ignore_case, multiline)
     sources = source if isinstance(source, tuple) else (decode(source) if isinstance(source, bytes) else source,)

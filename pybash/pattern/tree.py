@@ -83,6 +83,9 @@ class Assertion(Node):
         self.first = ahead
         self.passes = not ahead
 
+    def wide_source(self) -> str:
+        return self.source
+
 
 START = Assertion(r"\A")
 END = Assertion(r"\Z", TEXT_END)

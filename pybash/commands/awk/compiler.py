@@ -4,8 +4,8 @@ import re
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from math import modf
-from types import TracebackType
-from typing import Any, NamedTuple
+from types import CellType, TracebackType
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pybash.commands import CommandError
 from pybash.commands.awk import functions, values
@@ -16,7 +16,10 @@ from pybash.commands.awk.formatting import sprintf
 from pybash.commands.awk.nodes import Node
 from pybash.commands.awk.resolver import ARRAY_ARGUMENTS, Resolver
 from pybash.commands.awk.table import Column, Layout
-from pybash.commands.awk.values import SPECIAL_ARRAYS
+from pybash.commands.awk.values import SPECIAL_ARRAYS, UNSET, Numerics, new_array
+
+if TYPE_CHECKING:
+    from pybash.commands.awk.machine import Machine
 
 
 class Jump(Exception):  # noqa: N818 - control flow, not an error
@@ -45,6 +48,7 @@ _HELPERS = {
     "Exit": Exit,
 }
 _FIRST_FIELD = n.Field(n.Constant(1.0))
+_FUEL = 255
 _TICK = "if (fuel := fuel - 1) < 0: fuel = await M.tick()"
 
 
@@ -53,16 +57,41 @@ class Instance(NamedTuple):
 
     sections: dict[str, Callable[[], Awaitable[None]]]  # BEGIN, END, BEGINFILE, ENDFILE, and "main" for the rules
     functions: dict[str, tuple[Callable[..., Awaitable[Any]], int]]  # each with its number of parameters
-    assign: dict[str, Callable[[Any], object]]
-    variables: Callable[[], list[Any]]
+    cells: dict[str, CellType]  # the global variables, by their identifiers
 
 
 class Compiled(NamedTuple):
-    instantiate: Callable[[Any], tuple[Any, ...]]
+    build: Callable[..., tuple[Any, ...]]
+    sections: list[str]
     names: Resolver
     places: list[tuple[int, str]]
     layout: Layout | None  # of the rows that the rules take, if they do not take plain records
     splits_records: bool  # one at a time
+
+    def instantiate(self, machine: "Machine") -> Instance:
+        texts, output_texts, scopes = machine.texts, machine.output_texts, self.names.scopes
+        shared = (
+            machine,
+            machine.record,
+            machine.specials,
+            Numerics(),
+            texts,
+            output_texts,
+            machine.streams.pieces.append,
+        )
+        starts = [
+            machine.array(name) if name in SPECIAL_ARRAYS else new_array() if symbol.is_array else UNSET
+            for name, symbol in self.names.globals.items()
+        ]
+        coroutines = self.build(*shared, _FUEL, *starts)
+        cells = {
+            identifier: cell
+            for coroutine in coroutines
+            for identifier, cell in zip(coroutine.__code__.co_freevars, coroutine.__closure__ or (), strict=True)
+            if identifier[0] == "v"
+        }
+        functions = {name: (coroutines[place], len(scope)) for place, (name, scope) in enumerate(scopes.items())}
+        return Instance(dict(zip(self.sections, coroutines[len(scopes) :], strict=True)), functions, cells)
 
     def place(self, trace: TracebackType | None) -> str:
         """Where in the program an exception came from."""
@@ -90,45 +119,26 @@ class Compiler(Calls):
         self.layout: Layout | None = None
 
     def compile(self) -> Compiled:
-        names, line, constant = self.names, self.line, self.constant
-        program, variables = names.program, list(names.globals.values())
+        names, line, program = self.names, self.line, self.names.program
+        variables = [symbol.identifier for symbol in names.globals.values()]
         self.ranges = [f"range{index}" for index, rule in enumerate(program.rules) if rule.last]
-        self.shared = ", ".join(["fuel", *self.ranges, *[symbol.identifier for symbol in variables]])
-        with self.block("def instantiate(M)"):
-            line("R = M.record; S = M.specials; N = Numerics(); T = M.texts; O = M.output_texts")
-            line("out = M.streams.pieces.append")
-            line(
-                f"T_text = T.text; O_text = O.text; fuel = 255; {' = '.join([*self.ranges, 'ready'])} = False"
-            )
-            for symbol in variables:
-                start = "new_array()" if symbol.is_array else "UNSET"
-                if symbol.name in SPECIAL_ARRAYS:
-                    start = f"M.array({constant(symbol.name)})"
-                line(f"{symbol.identifier} = {start}")
+        self.shared = ", ".join(["fuel", *self.ranges, *variables])
+        with self.block(f"def instantiate(M, R, S, N, T, O, out, {', '.join(['fuel', *variables])})"):
+            for name in self.ranges:
+                line(f"{name} = False")
             for function in program.functions.values():
                 self._function(function)
             names.scope, self.depth = {}, "0"
             sections = {name: self._section(body) for name, body in program.special.items()}
             if program.rules or set(sections) - {"BEGIN"}:
                 sections["main"] = self._main(program.rules)
-            setters = [symbol for symbol in variables if not symbol.is_numeric and not symbol.is_array]
-            for symbol in setters:
-                line(f"def set_{symbol.identifier}(value): nonlocal {symbol.identifier}; {symbol.identifier} = value")
-            tables = (
-                sections,
-                {
-                    name: f"({names.results[name].identifier}, {constant(len(scope))})"
-                    for name, scope in names.scopes.items()
-                },
-                {symbol.name: f"set_{symbol.identifier}" for symbol in setters},
+            line(
+                f"return [{', '.join([*[result.identifier for result in names.results.values()], *sections.values()])}]"
             )
-            literals = [
-                "{" + ", ".join(f"{constant(key)}: {value}" for key, value in table.items()) + "}" for table in tables
-            ]
-            line(f"return {', '.join(literals)}, lambda: [{', '.join(symbol.identifier for symbol in variables)}]")
         line("return instantiate")
         try:
-            return Compiled(self.source.run(_HELPERS), names, self.places, self.layout, self.reads_record)
+            build = self.source.run(_HELPERS)
+            return Compiled(build, list(sections), names, self.places, self.layout, self.reads_record)
         except (SyntaxError, MemoryError):
             raise CommandError("the program nests too deeply: at most 16 loops, or 90 blocks, may be open", 2) from None
 
@@ -164,7 +174,7 @@ class Compiler(Calls):
             line("return UNSET")
 
     def _main(self, rules: list[n.Rule]) -> str:
-        line, block, ranges, names = self.line, self.block, iter(self.ranges), self.names
+        line, block, names = self.line, self.block, self.names
         is_eager = any(map(_needs_fields, rules))
         self.in_rules, self.has_line_column = (
             True,
@@ -180,21 +190,30 @@ class Compiler(Calls):
                 line(f"if size < {self.constant(max(self.names.highest_field, 1))}: R.split()")
             elif not self.has_line_column:
                 line("R.fields = None")
-            with block("try"):
-                for first, last, body, place in rules:
-                    self._statement(place)
-                    condition = "True" if first is None else self.truth(first)
-                    active = next(ranges) if last else ""
-                    with block(f"if {active} or {condition}" if last else f"if {condition}"):
-                        if last:
-                            line(f"{active} = not {self.truth(last)}")
-                        self._statements(body)
-            line("except Next: pass")
-            line("except NextFile: M.skip_file()")
+            if names.jumps:
+                with block("try"):
+                    self._rules(rules)
+                line("except Next: pass")
+                line("except NextFile: M.skip_file()")
+            else:
+                self._rules(rules)
         if self.has_line_column:
             self._take_rows(start)
         self.reads_record |= not self.has_line_column
         return "main"
+
+    def _rules(self, rules: list[n.Rule]) -> None:
+        ranges = iter(self.ranges)
+        for first, last, body, place in rules:
+            self._statement(place)
+            if first is None:
+                self._statements(body)
+                continue
+            active = next(ranges) if last else ""
+            with self.block(f"if {active} or {self.truth(first)}" if last else f"if {self.truth(first)}"):
+                if last:
+                    self.line(f"{active} = not {self.truth(last)}")
+                self._statements(body)
 
     def _take_rows(self, start: int) -> None:
         """Now that the rules are written, from line `start` on, make their loop take the columns that they use."""
@@ -228,8 +247,9 @@ class Compiler(Calls):
                 for index, (condition, body) in enumerate(branches):
                     with block(f"{'elif' if index else 'if'} {self.truth(condition)}"):
                         self._statements(body)
-                with block("else"):
-                    self._statements(otherwise)
+                if otherwise:
+                    with block("else"):
+                        self._statements(otherwise)
             case n.Loop(condition, body, _, tests_first):
                 with block(f"while {self.truth(condition) if condition and tests_first else True}"):
                     self._loop_body(body, _Enclosing(node))
@@ -326,7 +346,7 @@ class Compiler(Calls):
         self.line("if False: pass")
         for index, label in enumerate(labels):
             if isinstance(label, n.Pattern):
-                self.line(f"elif {self.regex(label)}.test(T_text({subject})): {entry} = {index}")
+                self.line(f"elif {self.regex(label)}.test(T.text({subject})): {entry} = {index}")
             elif label:
                 self.line(
                     f"elif (pair := M.comparable({subject}, {self.value(label)}))[0] == pair[1]: {entry} = {index}"

@@ -110,7 +110,7 @@ class Expressions:
         if code.kind is not Kind.ANY:
             return code.python
         value = self.temporary()
-        return f"({value} if isinstance({value} := {code.python}, str) else {table}_text({value}))"
+        return f"({value} if isinstance({value} := {code.python}, str) else {table}.text({value}))"
 
     def value(self, node: Node) -> str:
         return self.as_value(self.code(node))

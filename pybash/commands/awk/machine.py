@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from pybash.commands import Context
-from pybash.commands.awk.compiler import Compiled, Exit, Instance, Jump, NextFile
+from pybash.commands.awk.compiler import Compiled, Exit, Jump, NextFile
 from pybash.commands.awk.fields import Record, by_widths, characters_of, split_text
 from pybash.commands.awk.formatting import sprintf
 from pybash.commands.awk.functions import ELEMENT_SIZE, fill
@@ -52,7 +52,7 @@ class Machine:
 
     def __init__(self, ctx: Context, compiled: Compiled, arguments: list[str]) -> None:
         self.ctx, self.arguments = ctx, arguments
-        names = compiled.names
+        self.names = names = compiled.names
         self.specials = SPECIALS | {"ARGC": float(len(arguments))}
         self.arrays: dict[str, Array] = {}
         self.frames: dict[int, Callable[[], list[Value]]] = {}
@@ -62,7 +62,7 @@ class Machine:
         self.streams = Streams(self)
         self.table = compiled.layout and Table(self, compiled.layout)
         self.splits_records = compiled.splits_records
-        self.program = Instance(*compiled.instantiate(self))
+        self.program = compiled.instantiate(self)
         ctx.budget.gauges[ctx] = self._memory
 
     def _number_texts(self, name: str) -> NumberTexts:
@@ -131,8 +131,8 @@ class Machine:
         value = Datum(unescape(text))
         if name in SPECIALS:
             self.assign(name, value)
-        elif name in self.program.assign:
-            self.program.assign[name](value)
+        elif (symbol := self.names.globals.get(name)) and not (symbol.is_numeric or symbol.is_array):
+            self.program.cells[symbol.identifier].cell_contents = value
 
     def assign(self, name: str, value: Value) -> Value:
         """Set a special variable."""
@@ -231,7 +231,10 @@ class Machine:
         while (operand := self._operand + 1) < number(self.specials["ARGC"]):
             self._operand = operand
             await self.ctx.step(1)
-            path = self.texts.text(self.array("ARGV").get(str(operand), ""))
+            if "ARGV" in self.arrays:
+                path = self.texts.text(self.arrays["ARGV"].get(str(operand), ""))
+            else:
+                path = self.arguments[operand] if operand < len(self.arguments) else ""
             if assignment := ASSIGNMENT.fullmatch(path):
                 self.assign_from_outside(*assignment.groups())
             elif path:
@@ -281,7 +284,8 @@ class Machine:
         return await on_new_stack(function(depth, *arguments))
 
     def _memory(self) -> int:
-        pending: list[Iterable[Value]] = [self.program.variables(), *[frame() for frame in self.frames.values()]]
+        variables = [cell.cell_contents for cell in self.program.cells.values()]
+        pending: list[Iterable[Value]] = [variables, *[frame() for frame in self.frames.values()]]
         size, seen = 0, set()
         while pending:
             for value in pending.pop():

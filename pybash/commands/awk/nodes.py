@@ -149,6 +149,7 @@ class Program(NamedTuple):
     functions: dict[str, Function]
 
 
+_HOLDERS = tuple, list
 RECORD = Field(Constant(0.0))
 
 
@@ -157,7 +158,7 @@ def walk(root: Node) -> Iterator[Node]:
     pending = [root]
     while pending:
         yield (node := pending.pop())
-        if isinstance(node, tuple | list):
+        if isinstance(node, _HOLDERS):
             pending += node
 
 

@@ -56,6 +56,7 @@ class Resolver:
         self.has_subarrays = self.sets_record = self.changes_record = False
         self.highest_field = 0
         self.any_field = False  # `$i` or NF is used
+        self.jumps = False  # to the next record or file
         self.computes_fields = False  # `$i` is, other than `$NF`
         self.moves_input = False  # by `getline` or `nextfile`, or by changing a separator after BEGIN
         self.assigned: set[str] = set(self.specials)  # of the special variables
@@ -115,7 +116,9 @@ class Resolver:
 
     def _all(self, nodes: Iterable[Node]) -> None:
         for node in nodes:
-            if isinstance(node, tuple | list):
+            if type(node) is list:
+                self._all(node)
+            elif isinstance(node, tuple) and type(node) is not n.Line:
                 self._visit(node)
 
     def _visit(self, node: Node) -> None:
@@ -151,8 +154,9 @@ class Resolver:
                 self.moves_input |= not how
                 self._store(target or n.RECORD, _ANYTHING)
                 self._all([source])
-            case n.Jump("nextfile"):
-                self.moves_input = True
+            case n.Jump("next" | "nextfile" as keyword):
+                self.jumps = True
+                self.moves_input |= keyword == "nextfile"
             case n.Jump("return", value) if value:
                 self._stores.append((self._result, value, self.scope))
                 self._visit(value)

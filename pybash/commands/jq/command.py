@@ -1,6 +1,7 @@
 """jq: filter and transform JSON."""
 
 import re
+from operator import length_hint
 
 from pybash.commands import (
     Arguments,
@@ -21,8 +22,12 @@ from pybash.commands.jq.nodes import CompileError
 from pybash.commands.jq.paths import NOTHING
 from pybash.commands.jq.reader import JsonError, parse_json, values_in
 from pybash.commands.jq.values import JqError, Value
-from pybash.commands.jq.writer import COLORS, Style, to_json, writer
+from pybash.commands.jq.writer import COLORS, Style, to_json, write_all, writer
+from pybash.limits import LimitExceeded
 from pybash.text import encode
+
+_BUFFER = 1 << 16
+_MOST_WAITING = 256
 
 
 def _indent(text: str) -> str:
@@ -81,27 +86,49 @@ class Run(Engine):
         self.options, self.inputs = options, inputs
         custom = ctx.env.get("JQ_COLORS", "").split(":") if options.color and ctx.env.get("JQ_COLORS") else []
         colors = (*custom[:8], *COLORS[len(custom) :]) if options.color and not options.monochrome else ()
-        self.write = writer(Style(options.indent, options.sort_keys, options.ascii, colors))
+        self.style = Style(options.indent, options.sort_keys, options.ascii, colors)
         self.raw = options.raw or options.joined or options.raw_nul
-        self.special = options.raw_nul or options.ascii or options.sequence
+        self.special = options.raw_nul or options.ascii or options.sequence or options.unbuffered
         self.end = "\0" if options.raw_nul else "" if options.joined else "\n"
         self.texts: list[str] = []
-        self.size, self.buffer_size = 0, 0 if options.unbuffered else 1 << 16
+        self.size, self.room = 0, 1
         self.last: Value = NOTHING
 
-    def emit(self, value: Value) -> bool:
-        self.last = value
-        if not self.raw or type(value) is not str:
-            text = "\x1e" + self.write(value) if self.special and self.options.sequence else self.write(value)
-        elif self.special and self.options.raw_nul and "\0" in value:
-            raise JqError("Cannot dump a string containing NUL with --raw-output0 option")
-        else:
-            text = writer(Style(ascii=True))(value) if self.special and self.options.ascii else value
+    def take_outputs(self) -> bool:
+        """Many are quicker to write together. More may wait only while their text stays short."""
+        outputs = self.outputs[:]
+        if not outputs:
+            return False
+        self.outputs.clear()
+        self.last = outputs[-1]
+        try:
+            strings = list(map(type, outputs)).count(str) if self.raw else 0
+            if self.special or 0 < strings < len(outputs):
+                text = self.end.join(map(self._text, outputs))
+            elif strings:
+                self.ctx.budget.reserve(sum(map(len, outputs)))
+                text = self.end.join(outputs)
+            else:
+                text = write_all(self.style, outputs, self.end)
+        except RecursionError:
+            raise LimitExceeded("nesting") from None
+        self.room = (
+            1 if self.special else max(1, min(2 * self.room, _MOST_WAITING, _BUFFER * len(outputs) // (len(text) + 1)))
+        )
         self.texts.append(text)
         self.size += len(text) + 1
-        return self.size > self.buffer_size
+        return self.size > _BUFFER or self.options.unbuffered
+
+    def _text(self, value: Value) -> str:
+        options = self.options
+        if not self.raw or type(value) is not str:
+            return "\x1e" * options.sequence + writer(self.style)(value)
+        if options.raw_nul and "\0" in value:
+            raise JqError("Cannot dump a string containing NUL with --raw-output0 option")
+        return writer(Style(ascii=True))(value) if options.ascii else value
 
     async def flush(self) -> None:
+        self.take_outputs()
         if self.texts:
             text = self.end.join(self.texts) + self.end
             self.texts, self.size = [], 0
@@ -113,8 +140,10 @@ class Run(Engine):
 
     async def answer(self, question: str, argument: Value) -> Value:
         inputs = self.inputs
-        if question == "input":
-            return [next(inputs.take())] if inputs.waiting or await self._has_input() else None
+        if question in ("input", "inputs"):
+            if not (length_hint(inputs.waiting) or await self._has_input()):
+                return None
+            return [next(inputs.waiting)] if question == "input" else inputs.waiting
         if question in ("filename", "line", "search"):
             return (
                 inputs.name if question == "filename" else inputs.line if question == "line" else self.options.library
@@ -137,12 +166,13 @@ class Run(Engine):
         while once or await self._has_input():
             try:
                 failed = False
-                await self.run([None] if once else self.inputs.take(), self.emit)
+                await self.run([None] if once else self.inputs.waiting)
             except JqError as error:
                 failed = True
                 await self._report(error)
             if once:
                 break
+        self.take_outputs()
         if self.ctx.status or failed:
             return self.ctx.status or 5
         if not self.options.exit_status:
@@ -160,7 +190,7 @@ def _json_argument(text: str, option: str) -> Value:
 async def _file_argument(ctx: Context, option: str, name: str, path: str) -> Value:
     try:
         text = text_of(await (await ctx.open(path)).read())
-        return text if option == "rawfile" else [value for value, _ in values_in(text.removeprefix("\ufeff"))]
+        return text if option == "rawfile" else values_in(text.removeprefix("\ufeff"))
     except OSError as error:
         problem = f"Could not open {path}: {error.strerror}"
     except JsonError as error:

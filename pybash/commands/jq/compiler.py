@@ -5,18 +5,13 @@ has the control flow, which is the same whether it carries values or traces path
 """
 
 from collections.abc import Callable
-from time import monotonic
 from typing import Any
 
-from pybash.commands.jq import machine, natives, nodes, operators, paths, values, writer
+from pybash.commands.jq import nodes
 from pybash.commands.jq.emitter import Argument, At, Sink, Then, not_last
 from pybash.commands.jq.expressions import Expressions
 from pybash.commands.jq.nodes import EMPTY, MANY, ONE, OPTIONAL, Function, Name, Node, Pattern
-from pybash.commands.jq.reuse import StateReuse
 
-_HELPERS: dict[str, Any] = {**vars(values), **vars(operators), **vars(paths), **vars(machine)}
-_HELPERS |= {"to_text": writer.to_text, "count": natives.count, "object_key": natives.object_key, "clock": monotonic}
-_HELPERS |= {"SIGNALS": frozenset({machine.Signal, machine.Call})}
 _COMPUTING = frozenset(vars(Expressions))  # the kinds of node that are not paths
 _MOST_COPIES = 8  # of one of the user's functions; later calls share a Python function
 
@@ -31,7 +26,7 @@ class Definition:
         self.copies = 0
 
 
-class Compiler(StateReuse):
+class Compiler(Expressions):
     def __init__(self, trace_arguments: bool) -> None:
         super().__init__()
         self.trace_arguments = trace_arguments  # whether arguments of Python functions get a form that traces paths
@@ -221,43 +216,6 @@ class Compiler(StateReuse):
         else:
             write(self._after(source, at, then) if isinstance(patterns[0], Name) else not_last(then))
 
-    def reduce(self, at: At, then: Then, source: Node, patterns: list[Pattern], initial: Node, update: Node) -> None:
-        reuses = not at.tracing and len(patterns) == 1 and self.can_reuse_state(update, at)
-
-        def fold(start: str) -> None:
-            state = self.store(f"unshared({start})" if reuses else start)
-
-            def step(bound: At) -> None:
-                (self.reuse_state if reuses else self.emit)(update, self._take(state, bound), self.assigning(state))
-
-            self._each_binding(source, patterns, at, step)
-            then(state)
-
-        self.emit(initial, at, fold)
-
-    def _take(self, state: str, at: At) -> At:
-        """The state is null after an update with no output."""
-        taken = self.store(state)
-        self.line(f"{state} = {'None, None' if at.tracing else 'None'}")
-        return at.on(taken)
-
-    def foreach(
-        self, at: At, then: Then, source: Node, patterns: list[Pattern], initial: Node, update: Node, extract: Node
-    ) -> None:
-        def fold(start: str) -> None:
-            state = self.store(start)
-
-            def keep(bound: At, value: str) -> None:
-                self.line(f"{state} = {value}")
-                self.emit(extract, bound.on(value), not_last(then))
-
-            def step(bound: At) -> None:
-                self.emit(update, self._take(state, bound), lambda value: keep(bound, value))
-
-            self._each_binding(source, patterns, at, step)
-
-        self.emit(initial, at, fold)
-
     # Functions.
 
     def define(self, at: At, then: Then, functions: list[Function], body: Node) -> None:
@@ -298,16 +256,22 @@ class Compiler(StateReuse):
             forms.append(name)
         return f"[{', '.join(forms)}]"
 
-    def call(self, at: At, then: Then, function: Function, arguments: list[Node]) -> None:
-        assert function.body
+    def _inlined(self, at: At, function: Function, arguments: list[Node]) -> At | None:
+        """Where the body runs, if this call is to be written out."""
         definition = at.names.get(function)
         if definition:
             definition.copies += not function.builtin
-        if not function.recursive and (not definition or definition.copies <= _MOST_COPIES):
-            passed = [Argument(node, at.names, self.outputs(node, at)) for node in arguments]
-            names = (definition.names if definition else {}) | dict(zip(function.parameters, passed, strict=True))
-            return self.emit(function.body, At(at.subject, names, at.tracing), then)
-        form = self._python_form(function, definition, at.tracing)  # type: ignore[arg-type]
+        if function.recursive or (definition and definition.copies > _MOST_COPIES):
+            return None
+        passed = [Argument(node, at.names, self.outputs(node, at)) for node in arguments]
+        names = (definition.names if definition else {}) | dict(zip(function.parameters, passed, strict=True))
+        return At(at.subject, names, at.tracing)
+
+    def call(self, at: At, then: Then, function: Function, arguments: list[Node]) -> None:
+        assert function.body
+        if inside := self._inlined(at, function, arguments):
+            return self.emit(function.body, inside, then)
+        form = self._python_form(function, at.names[function], at.tracing)
         stream = f"{form}({', '.join([at.subject, *(self._closure(node, at) for node in arguments)])})"
         if not function.recursive:
             return self._receive(stream, self.outputs(nodes.call(function, arguments), at), then)
@@ -319,17 +283,3 @@ class Compiler(StateReuse):
 
 def _variables(pattern: Pattern) -> list[Name]:
     return [pattern] if isinstance(pattern, Name) else [name for _, inner in pattern for name in _variables(inner)]
-
-
-def compile_tree(tree: Node, variables: list[Name], trace_arguments: bool = False) -> tuple[Callable[..., Any], bool]:
-    """`bind(budget, ticks, abandoned, *variables)`, which gives the main generator; and whether that recurses."""
-    compiler = Compiler(trace_arguments)
-    names = {name: compiler.temporary() for name in variables}
-    with compiler.block(f"def bind({', '.join(['budget', 'ticks', 'abandoned', *names.values()])})"):
-        with compiler.function("main(subject)"):
-            compiler.emit(tree, At("subject", names), compiler.yielding)
-        compiler.line("return main")
-    compiler.line("return bind")
-    if compiler.needs_traced_arguments and not trace_arguments:
-        return compile_tree(tree, variables, trace_arguments=True)
-    return compiler.source.run(_HELPERS), compiler.recurses

@@ -65,6 +65,7 @@ class Emitter:
         self.line, self.block, self.temporary = self.source.line, self.source.block, self.source.temporary
         self.constants: dict[str, Any] = {}  # by variable
         self.booleans: set[str] = set()
+        self.variables: list[str] = []  # that may hold a value
         self.yielding = Sink(lambda value: self.line(f"yield {value}"))
         self._function_depth = 0
 
@@ -84,8 +85,12 @@ class Emitter:
             raise CompileError("the program is too large")
         return self.source.depth - self._function_depth > MAX_BLOCKS
 
+    def new_variable(self) -> str:
+        self.variables.append(self.temporary())
+        return self.variables[-1]
+
     def store(self, expression: str, boolean: bool = False) -> str:
-        self.line(f"{(name := self.temporary())} = {expression}")
+        self.line(f"{(name := self.temporary() if boolean else self.new_variable())} = {expression}")
         if boolean:
             self.booleans.add(name)
         return name
@@ -119,7 +124,7 @@ class Emitter:
         self.line("if next(ticks): yield PAUSE")
 
     def loop(self, iterable: str, then: Then) -> None:
-        with self.block(f"for {(item := self.temporary())} in {iterable}"):
+        with self.block(f"for {(item := self.new_variable())} in {iterable}"):
             self.tick()
             not_last(then)(item)
 
@@ -128,7 +133,7 @@ class Emitter:
         stream = self.store(stream)  # in a variable, where `measure` can see it
         if isinstance(then, Sink) and then.write is self.yielding.write:
             return self.line(f"yield from {stream}")
-        with self.block(f"for {(item := self.temporary())} in {stream}"):
+        with self.block(f"for {(item := self.new_variable())} in {stream}"):
             self.line(f"if type({item}) in SIGNALS: yield {item}; continue")
             return not_last(then)(item)
 
@@ -139,7 +144,7 @@ class Emitter:
         elif outputs == MANY:
             self.consume(self.generator(write), then)
         elif outputs == ONE:
-            write(self.assigning(result := self.temporary()))
+            write(self.assigning(result := self.new_variable()))
             then(result)
         else:
             write(self.assigning(result := self.store("NOTHING")))

@@ -1,10 +1,11 @@
 """Compiling the jq expressions that compute values. None of them is a path."""
 
+from functools import reduce
 from typing import Any
 
 from pybash.commands.jq.emitter import At, Emitter, Sink, Then
 from pybash.commands.jq.natives import find_native
-from pybash.commands.jq.nodes import EMPTY, ONE, OPTIONAL, CompileError, Node
+from pybash.commands.jq.nodes import EMPTY, IDENTITY, MANY, ONE, OPTIONAL, CompileError, Node, index, pipe
 from pybash.commands.jq.values import NUMBERS
 
 _ORDERS = {"<": "less({0}, {1})", ">": "less({1}, {0})", "<=": "not less({1}, {0})", ">=": "not less({0}, {1})"}
@@ -54,7 +55,8 @@ class Expressions(Emitter):
         known = self.constants.get(right, _ELSEWHERE)
         if operator in _ORDERS:
             general = _ORDERS[operator].format(left, right)
-            quick = f"{left} {operator} {right} if type({left}) is int else "
+            kinds = "in NUMBERS" if operator[0] == ">" else "is int"  # nan is less than any number
+            quick = f"{left} {operator} {right} if type({left}) {kinds} else "
             return quick * (type(known) in NUMBERS) + general
         if known is None or type(known) is bool:
             same = f"{left} is {right}"
@@ -100,7 +102,12 @@ class Expressions(Emitter):
 
     def interpolate(self, at: At, then: Then, *parts: Node) -> None:
         def build(values: list[str]) -> None:
-            texts = [value if type(self.constants.get(value)) is str else f"to_text({value})" for value in values]
+            texts = [
+                value
+                if type(self.constants.get(value)) is str
+                else f"{value} if type({value}) is str else to_json({value})"
+                for value in values
+            ]
             result = self.store(f"''.join([{', '.join(reversed(texts))}])")
             self.line(f"if len({result}) > 4096: budget.reserve(len({result}) * {len(parts)})")
             then(result)
@@ -113,15 +120,18 @@ class Expressions(Emitter):
 
     def update(self, at: At, then: Then, target: Node, change: Node) -> None:
         """`target |= change`: the first output of the change counts, and none deletes."""
-        keys = plain_path(target)
-        if keys is not None and self.outputs(target, at) == self.outputs(change, at) == ONE:
-            parents, names = [at.subject], [self.value(key, at) for key in keys]
+        if self._has_one_path(target, at) and self.outputs(change, at) == ONE:
+            parents, names = [at.subject], [self.value(key, at) for key in plain_path(target) or ()]
             for name in names:
                 parents.append(self.member(parents[-1], name))
             result = self.value(change, at.on(parents.pop()))
             for name in reversed(names):
                 result = self.store(f"put({parents.pop()}, {name}, {result})")
             return then(result)
+        if self.outputs(change, at) == ONE and (parts := _around_iteration(target)):
+            container, inside = parts
+            if self._has_one_path(container, at):
+                return self.update(at, then, container, Node("each_member", Node("update", inside, change)))
         editor = self.store(f"Editor({at.subject})")
 
         def edit(path: str) -> None:
@@ -131,6 +141,14 @@ class Expressions(Emitter):
 
         self.path(at, edit, target)
         return then(self.store(f"{editor}.finish()"))
+
+    def _has_one_path(self, target: Node, at: At) -> bool:
+        return plain_path(target) is not None and self.outputs(target, at) == ONE
+
+    def each_member(self, at: At, then: Then, change: Node) -> None:
+        """`.[] |= change`, for a change with one output."""
+        items = self.value(Node("collect", pipe(Node("iterate", IDENTITY, False, outputs=MANY), change)), at)
+        then(self.store(f"dict(zip({at.subject}, {items})) if type({at.subject}) is dict else {items}"))
 
     def member(self, value: str, key: str) -> str:
         quick = f"{value}.get({key}) if type({value}) is dict else " * (type(self.constants.get(key)) is str)
@@ -144,3 +162,14 @@ def plain_path(node: Node) -> list[Node] | None:
         node, key, _ = node.parts
         keys.append(key)
     return keys[::-1] if node.kind == "identity" else None
+
+
+def _around_iteration(node: Node) -> tuple[Node, Node] | None:
+    """For a path such as `.a[].b`, the parts before and after its `[]`."""
+    names = []
+    while node.kind == "index" and node.parts[1].kind == "constant" and not node.parts[2]:
+        node, name, _ = node.parts
+        names.append(name)
+    if node.kind != "iterate" or node.parts[1]:
+        return None
+    return node.parts[0], reduce(index, reversed(names), IDENTITY)

@@ -30,23 +30,6 @@ def add(left: Value, right: Value) -> Value:
     raise pair_error(left, right, "cannot be added")
 
 
-def add_in_place(left: Value, right: Value) -> Value:
-    """For a `left` that nothing else refers to. The same then holds for the result."""
-    if type(left) is type(right) is dict:
-        left |= right
-    elif type(left) is type(right) is list:
-        left += right
-    else:
-        return unshared(right) if left is None else add(left, right)
-    if len(right) > 16:
-        check(len(right) * 16)
-    return left
-
-
-def unshared(value: Value) -> Value:
-    return value.copy() if type(value) is dict or type(value) is list else value
-
-
 def subtract(left: Value, right: Value) -> Value:
     if type(left) is type(right) is int and -EXACT < left < EXACT and -EXACT < (result := left - right) < EXACT:
         return result

@@ -48,7 +48,7 @@ _WORDS = {"true": constant(True), "false": constant(False), "null": constant(Non
 _WORDS |= {"recurse": Node("recurse", outputs=MANY)}
 # Functions that the compiler knows, with how many outputs they have apart from their arguments'.
 _FORMS = {"not/0": 0, "path/1": 0, "getpath/1": 0, "map/1": 0, "first/1": OPTIONAL, "_range/3": MANY, "_each/1": MANY}
-_FORMS |= {"_host/2": 0}
+_FORMS |= {"_host/2": 0, "_until/3": MANY}
 
 Scope = dict[str, Any]  # "$name" and "*label" give a `Name`; "name/2" gives a `Function`, or a parameter's `Name`
 Loader = Callable[[str, Any, bool], str]

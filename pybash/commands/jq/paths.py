@@ -2,10 +2,8 @@
 
 import math
 from collections.abc import Iterable
-from sys import getrefcount
 from typing import Any
 
-from pybash.commands.jq.operators import add_in_place, unshared
 from pybash.commands.jq.values import MAX_DEPTH, NUMBERS, TYPE_NAMES, JqError, Value, equal, whole
 from pybash.commands.jq.writer import brief, describe, to_json
 from pybash.pattern.watchdog import check
@@ -13,6 +11,7 @@ from pybash.pattern.watchdog import check
 Path = list[Value]
 Place = tuple[Path | None, Value]  # no path means that the value was computed, and lies nowhere in the input
 NOTHING: Any = object()
+_SMALL = 1024  # a copy of an object with fewer members is not charged to the budget
 
 
 def _bounds(size: int, key: dict[str, Value]) -> slice:
@@ -99,37 +98,19 @@ def put_in_place(value: Value, key: Value, item: Value) -> Value:
     raise JqError(f"Cannot update field at {TYPE_NAMES[type(key)]} index of {TYPE_NAMES[type(value)]}")
 
 
+def unshared(value: Value) -> Value:
+    return value.copy() if type(value) is dict or type(value) is list else value
+
+
 def put(value: Value, key: Value, item: Value) -> Value:
-    if type(value) is dict and type(key) is str and len(value) < 1024:
+    if type(value) is dict and type(key) is str and len(value) < _SMALL:
         return {**value, key: item}
     if type(value) is dict or type(value) is list:
         check(16 * len(value))
     return put_in_place(unshared(value), key, item)
 
 
-def _references(value: Value, key: Value) -> int:
-    return getrefcount(index(value, key))
-
-
-_UNSHARED = _references([[]], 0) + 1  # the count for a member held by its parent and by one local variable
-
-
-def edit_in_place(value: Value, path: Path, item: Value, adds: bool) -> Value:
-    """Put `item` at `path` in a value that nothing else refers to, or add it to what is there.
-
-    As in jq, a container on the way is copied only if it has another reference.
-    """
-    key, *rest = path
-    if rest or adds:
-        member = index(value, key)
-        if (type(member) is dict or type(member) is list) and _references(value, key) > _UNSHARED:
-            check(16 * len(member))
-            member = member.copy()
-        item = edit_in_place(member, rest, item, adds) if rest else add_in_place(member, item)
-    return put_in_place(value, key, item)
-
-
-def _checked(path: Value) -> Path:
+def checked_path(path: Value) -> Path:
     if type(path) is not list:
         raise JqError("Path must be specified as an array")
     if len(path) > MAX_DEPTH:
@@ -138,7 +119,7 @@ def _checked(path: Value) -> Path:
 
 
 def get_path(value: Value, path: Value) -> Value:
-    for key in _checked(path):
+    for key in checked_path(path):
         value = index(value, key)
     return value
 
@@ -232,7 +213,7 @@ class Editor:
 
 def set_path(value: Value, path: Value, item: Value) -> Value:
     editor = Editor(value)
-    editor.set(_checked(path), item)
+    editor.set(checked_path(path), item)
     return editor.root
 
 
@@ -255,7 +236,7 @@ def index_place(place: Place, key: Value, optional: bool) -> Place:
 
 
 def follow_path(place: Place, path: Value) -> Place:
-    return None if place[0] is None else place[0] + _checked(path), get_path(place[1], path)
+    return None if place[0] is None else place[0] + checked_path(path), get_path(place[1], path)
 
 
 def places_in(place: Place, optional: bool) -> Iterable[Place]:

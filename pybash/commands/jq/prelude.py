@@ -48,14 +48,14 @@ def recurse(f): def down: ., (f | down); down;
 def recurse(f; condition): recurse(f | select(condition));
 def repeat(f): def again: f, again; again;
 def while(condition; step): def loop: select(condition) | ., (step | loop); loop;
-def until(condition; step): def loop: if condition then . else step | loop end; loop;
-def walk(f): def visit: (type as $type | if $type == "array" then map(visit) elif $type == "object"
-    then map_values(visit) end) | f; visit;
+def until(condition; step): _until(condition; step; def loop: if condition then . else step | loop end; loop);
+def walk(f): def visit: if type == "array" then [.[] | if type == "array" or type == "object" then visit else f end]
+    elif type == "object" then map_values(if type == "array" or type == "object" then visit else f end) end | f; visit;
 def map_values(f): if type == "object" then [keys_unsorted[] as $key | first(.[$key] | f) | [$key, .]] | _object
     else [.[] | first(f)] end;
 def with_entries(f): to_entries | map(f) | from_entries;
 def del(f): delpaths([path(f)]);
-def paths: path(..) | select(. != []);
+def paths: _each(_paths);
 def paths(f): path(.. | select(f)) | select(. != []);
 def pick(f): . as $whole | reduce path(f) as $path (null; setpath($path; $whole | getpath($path)));
 def sort_by(f): _sort_by(map([f]));
@@ -96,7 +96,8 @@ def localtime: _localtime(env.TZ);
 def strflocaltime(format): _strflocaltime(format; env.TZ);
 def env: _host("env"; null);
 def input: _host("input"; null) | if . then .[0] else error("break") end;
-def inputs: label $end | _range(0; infinite; null) | _host("input"; null) | if . then .[0] else break $end end;
+def inputs: label $end | _range(0; infinite; null) | _host("inputs"; null)
+    | if . then _each(.) else break $end end;
 def input_filename: _host("filename"; null);
 def input_line_number: _host("line"; null);
 def debug: _host("stderr"; "\(["DEBUG:", .])\n") as $_ | .;

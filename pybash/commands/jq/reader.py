@@ -1,14 +1,17 @@
 """Reading a stream of JSON texts. `json` reads what is standard, and a parser of our own the rest and the faults."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import accumulate, repeat
 from json import JSONDecoder
+from typing import Any
 
-from pybash.commands.jq.values import MAX_DEPTH, ON_PYODIDE, JqError, Value, parse_number
+from pybash.commands.jq.values import MAX_DEPTH, ON_PYODIDE, JqError, Value, parse_fraction, parse_number
 from pybash.pattern.watchdog import check
 
-_decode = JSONDecoder(parse_float=parse_number).raw_decode
-_decode_carefully = JSONDecoder(parse_float=parse_number, parse_int=parse_number).raw_decode
+_USUAL = JSONDecoder(parse_float=parse_fraction)
+_CAREFUL = JSONDecoder(parse_float=parse_fraction, parse_int=parse_number)
+_BATCH = 1 << 15  # characters
 _NEGATIVE_ZERO = re.compile(r"-0(?![^\s,\]}])")
 _SPACE = re.compile(r"[ \t\r\n\x1e]*")
 _TOKEN = re.compile(r'[ \t\r\n]*([\[\]{}:,]|"[^"\\]*+(?:\\.[^"\\]*+)*("?)|[^\[\]{}:," \t\r\n\x1e]*)', re.DOTALL)
@@ -17,6 +20,9 @@ NUMBER = re.compile(
 )
 _WORDS = {"true": True, "false": False, "null": None}
 _NOTHING = object()
+
+Batch = tuple[list[Value], list[int]]
+"""Values, and where each ends."""
 
 
 class JsonError(Exception):
@@ -33,7 +39,7 @@ class JsonError(Exception):
 
 def _string(token: str, end: int) -> str:
     try:
-        return str(_decode(token)[0])
+        return str(_USUAL.raw_decode(token)[0])
     except ValueError as error:
         controls = "Invalid string: control characters from U+0000 through U+001F must be escaped"
         problem = controls if "control" in str(error) else "Invalid characters in \\uXXXX escape"
@@ -121,33 +127,74 @@ def _has_odd_integer(text: str) -> bool:
     return bool(_NEGATIVE_ZERO.search(text) or (len(text) > 300 and re.search("[0-9]{15}", text[::20])))
 
 
-def values_in(text: str, complete: bool = True) -> Iterator[tuple[Value, int]]:
-    """Each value and where it ends. Unless the text is `complete`, it may stop in the middle of a value."""
-    decode = _parse_slowly if _may_be_deep(text) else _decode_carefully if _has_odd_integer(text) else _decode
-    end, size, skip = 0, len(text), _SPACE.match
-    while (start := skip(text, end).end()) < size:  # type: ignore[union-attr]
+def _one_a_line(decoder: JSONDecoder, text: str, start: int) -> Batch | None:
+    """The next lines' values, if each line is just one."""
+    stop = text.rfind("\n", start, start + _BATCH)
+    lines = text[start : max(start, stop)].split("\n")
+    try:
+        pairs = list(map(decoder.scan_once, lines, repeat(0)))  # type: ignore[attr-defined]  # it ends at a blank line
+    except (ValueError, RecursionError):
+        return None
+    lengths = [end for _, end in pairs]
+    if lengths != list(map(len, lines)) and lengths != [len(line.rstrip(" \r")) for line in lines]:
+        return None
+    return [value for value, _ in pairs], list(accumulate([len(line) + 1 for line in lines], initial=start - 1))[1:]
+
+
+def _next_value(decode: Callable[[str, int], tuple[Value, int]], text: str, start: int, complete: bool) -> Any:
+    """A value and its end, or None if more text is needed."""
+    try:
+        value, end = decode(text, start)
+        if text[start] in '{["' or text[end : end + 1] in ' \n\r\t[{"':
+            return value, end
+    except (ValueError, RecursionError) as error:
+        if not complete and getattr(error, "pos", 0) >= len(text):
+            return None
+    except JsonError:
+        pass
+    try:
+        return _parse_slowly(text, start)
+    except JsonError as error:
+        if complete or error.position is not None:
+            raise
+    return None
+
+
+def batches_in(text: str, complete: bool = True) -> Iterator[Batch]:
+    """Unless the text is `complete`, it may stop in the middle of a value."""
+    decoder = None if _may_be_deep(text) else _CAREFUL if _has_odd_integer(text) else _USUAL
+    decode, end = decoder.raw_decode if decoder else _parse_slowly, 0
+    while (start := _skip_space(text, end)) < len(text):
+        if decoder and end and (batch := _one_a_line(decoder, text, start)):
+            yield batch
+            end = batch[1][-1]
+            continue
+        values, ends = batch = [], []
+        stop, found = min(start + _BATCH * bool(end) + 1, len(text)), None
         try:
-            value, end = decode(text, start)
-            if text[start] in '{["' or text[end : end + 1] in ' \n\r\t[{"':
-                yield value, end
-                continue
-        except (ValueError, RecursionError) as error:
-            if not complete and getattr(error, "pos", 0) >= size:
-                return
+            while start < stop and (found := _next_value(decode, text, start, complete)):
+                values.append(found[0])
+                ends.append(end := found[1])
+                start = _skip_space(text, end)
         except JsonError:
-            pass
-        try:
-            value, end = _parse_slowly(text, start)
-        except JsonError as error:
-            if complete or error.position is not None:
-                raise
+            yield batch
+            raise
+        yield batch
+        if not found:
             return
-        yield value, end
+
+
+def _skip_space(text: str, start: int) -> int:
+    return _SPACE.match(text, start).end()  # type: ignore[union-attr]
+
+
+def values_in(text: str) -> list[Value]:
+    return [value for values, _ in batches_in(text) for value in values]
 
 
 def parse_json(text: str) -> Value:
     try:
-        values = [value for value, _ in values_in(text)]
+        values = values_in(text)
     except JsonError as error:
         raise JqError(f"{error.locate(text)} (while parsing '{text}')") from None
     if len(values) != 1:

@@ -32,18 +32,26 @@ TYPE_NAMES: dict[type, str] = {type(None): "null", bool: "boolean", str: "string
 TYPE_NAMES |= dict.fromkeys(NUMBERS, "number")
 
 
+def parse_fraction(text: str) -> int | float:
+    """For JSON's numbers that are not integers."""
+    if text[-1] != "0" and len(text) < 16 and "e" not in text and "E" not in text and ".0000" not in text:
+        return float(text)  # the usual one, which a float prints the same
+    return parse_number(text)
+
+
 @script_cache(maxsize=4096)
 def parse_number(text: str) -> int | float:
-    if "." in text and len(text) < 16 and text[-1] != "0" and "e" not in text.lower() and ".0000" not in text:
-        return float(text)  # the usual fraction, which a float prints the same
     if len(text) < 300 and text.lstrip("-").isdigit() and (int(text) or text[0] != "-"):
         return int(text)
     number = float(text)
     if (repr(number) == text and "e" not in text and not text.endswith(".0")) or text[-1].isalpha():
         return number
+    literal, (mantissa, _, exponent) = Literal(number), text.upper().partition("E")
+    if not exponent and text[0] in "123456789" and text[-1] != ".":
+        literal.text = text
+        return literal
     from decimal import Decimal
 
-    literal, (mantissa, _, exponent) = Literal(number), text.upper().partition("E")
     if len(exponent) < 9:
         literal.text = str(Decimal(text))
         return literal

@@ -3,10 +3,10 @@
 import math
 from collections.abc import Callable, Collection, Sequence
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import accumulate, chain, groupby, pairwise, repeat
 from json.encoder import encode_basestring, encode_basestring_ascii
 from operator import attrgetter, itemgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pybash.commands.jq.values import TYPE_NAMES, JqError, Literal, Value
 from pybash.pattern.watchdog import check
@@ -14,6 +14,10 @@ from pybash.pattern.watchdog import check
 # For null, false, true, numbers, strings, arrays, objects and keys.
 COLORS = ("0;90", "0;39", "0;39", "0;39", "0;32", "1;39", "1;39", "1;34")
 _BATCH = 512  # few enough records to stay in the processor's cache
+_FEW = 16
+
+Part = str | list[str]
+"""Of the text of many values: the same for all, or one for each."""
 
 
 class Style(NamedTuple):
@@ -57,6 +61,7 @@ class _Writer:
             str: painted(4, quote),
         }
         self.style, self.indent, self.quote_key = style, style.indent or "", painted(7, quote)
+        self.margin = "" if style.indent is None else "\n"
         self.list_marks = [paint(5, mark) for mark in ("[", ",", "]", "[]")]
         self.dict_marks = [paint(6, mark) for mark in ("{", ",", "}", "{}", ":")]
         self.known_layout = lru_cache(maxsize=256)(self._layout)  # records tend to have the same keys
@@ -89,8 +94,11 @@ class _Writer:
                 texts += self._texts(items[start : start + _BATCH], margin)
                 check(sum(map(len, texts[start:])))
             return texts
-        if len(values) >= 32 and (texts := self._by_columns(values, margin)):
-            return texts
+        if len(values) >= _FEW and (parts := self._by_columns(list(values), margin)):
+            return _rows(parts, len(values))
+        return self._one_by_one(values, margin)
+
+    def _one_by_one(self, values: Collection[Value], margin: str) -> list[str]:
         texts, scalars, size, checked = [], self.scalars, 0, 1 << 16
         for value in values:
             show = scalars.get(type(value))
@@ -99,40 +107,71 @@ class _Writer:
                 check(checked := 2 * size)
         return texts
 
-    def _by_columns(self, values: Collection[Value], margin: str) -> list[str]:
+    def _by_columns(self, values: list[Value], margin: str) -> list[Part]:
         """Values of one type, or records with the same keys, can be written by loops that run in C."""
-        kind, *others = set(map(type, values))
-        if others:
-            return []
-        check(64 * len(values) + (sum(map(len, values)) * (1 if kind is str else 8) if kind in (str, list) else 0))
-        if kind in self.scalars:
-            return list(map(self.scalars[kind], values))
+        kinds, scalars = set(map(type, values)), self.scalars
+        kind = next(iter(kinds)) if len(kinds) == 1 else None
+        check(
+            64 * len(values) + (sum(map(len, values)) * (1 if kind is str else 8) if kind in (str, list, dict) else 0)
+        )
+        if kind is str and len(scalars[str](joined := "".join(values))) == len(joined) + 2:  # nothing to escape
+            return ['"', values, '"']
+        if kind in scalars:
+            return [list(map(scalars[kind], values))]
+        if str not in kinds and kinds <= scalars.keys():
+            return [[scalars[type(value)](value) for value in values]]
         inner = margin + self.indent
         if kind is list:
             opening, comma, closing, empty = self.list_marks
-            items, join = iter(self._texts(list(chain.from_iterable(values)), inner)), (comma + inner).join
-            return [
-                f"{opening}{inner}{join(islice(items, len(row)))}{margin}{closing}" if row else empty for row in values
-            ]
-        keys = tuple(next(iter(values)))
-        if len(keys) > 64 or not all(map(keys.__eq__, map(tuple, values))):
+            items, join = self._texts(list(chain.from_iterable(values)), inner), (comma + inner).join
+            edges = pairwise(accumulate(map(len, values), initial=0))
+            return [[f"{opening}{inner}{join(items[a:b])}{margin}{closing}" if a < b else empty for a, b in edges]]
+        keys = list(values[0]) if kind is dict else None
+        if keys is None or len(keys) > 64 or list(chain.from_iterable(values)) != keys * len(values):
             return []
-        keys = tuple(sorted(keys)) if self.style.sort_keys else keys
-        columns = [self._texts(list(map(itemgetter(key), values)), inner) for key in keys]
-        check(len(layout := self.known_layout(margin, keys)) * len(values))
-        return list(map(layout.__mod__, zip(*columns, strict=True)))
+        keys = sorted(keys) if self.style.sort_keys else keys
+        layout = self.known_layout(margin, tuple(keys))
+        check(len(layout) * len(values))
+        first, *gaps = (layout % (("\0",) * len(keys))).split("\0")
+        parts: list[Part] = [first]
+        for key, gap in zip(keys, gaps, strict=True):
+            column = list(map(itemgetter(key), values))
+            parts += *(self._by_columns(column, inner) or [self._one_by_one(column, inner)]), gap
+        return parts
 
     def write(self, value: Value) -> str:
         show = self.scalars.get(type(value))
-        text = show(value) if show else self._container(value, "" if self.style.indent is None else "\n")
-        if len(text) > 1 << 16:
-            check(2 * len(text))
-        return text.replace("\x7f", "\\u007f")
+        return _finished(show(value) if show else self._container(value, self.margin))
+
+    def write_all(self, values: list[Value], separator: str) -> str:
+        return _finished(separator.join(self._texts(values, self.margin)))
 
 
-@lru_cache(maxsize=32)
+def _rows(parts: list[Part], count: int) -> list[str]:
+    if len(parts) == 1 and type(parts[0]) is list:
+        return parts[0]
+    columns: list[Any] = []
+    for kind, group in groupby(parts, type):
+        run: list[Any] = list(group)
+        columns += [repeat("".join(run), count)] if kind is str else run
+    return list(map("".join, zip(*columns, strict=True)))
+
+
+def _finished(text: str) -> str:
+    if len(text) > 1 << 16:
+        check(2 * len(text))
+    return text.replace("\x7f", "\\u007f")
+
+
+_writer = lru_cache(maxsize=32)(_Writer)
+
+
 def writer(style: Style) -> Callable[[Value], str]:
-    return _Writer(style).write
+    return _writer(style).write
+
+
+def write_all(style: Style, values: list[Value], separator: str) -> str:
+    return _writer(style).write_all(values, separator)
 
 
 to_json = writer(Style())

@@ -1,13 +1,22 @@
 """Running a script on many lines at once, if it treats every line alike and carries nothing from one to the next."""
 
 from collections.abc import Callable
-from itertools import repeat
+from itertools import compress, repeat
+from operator import not_
 from typing import Any
 
 from pybash.commands.sed.script import Instruction, Replacement, Substitution
 from pybash.commands.sed.substitution import expand_columns
 from pybash.pattern import Regex, tree, watchdog
-from pybash.pattern.lines import WORTHWHILE, LineSearch, is_endless_run, lines_at, lines_between, members_in
+from pybash.pattern.lines import (
+    WORTHWHILE,
+    LineSearch,
+    each_matches,
+    is_endless_run,
+    lines_at,
+    lines_between,
+    members_in,
+)
 from pybash.text import decode, encode
 
 Step = Callable[[str], str | None]
@@ -56,25 +65,19 @@ def _step(item: Instruction, has_to_print: bool) -> Step | None:
 
 
 class _Searching:
-    """A step that is worth its set-up only once it has seen some text."""
-
     def __init__(self, regex: Regex) -> None:
         self.regex = regex
         self._search: LineSearch | None = None
-        self._seen = 0
 
-    def search(self, block: str) -> LineSearch | None:
-        self._seen += len(block)
-        if self._search is None and self._seen >= WORTHWHILE:
-            self._search = LineSearch(self.regex, block)
-        return self._search
-
-    def select(self, block: str, keeps: bool) -> str | None:
+    def select(self, block: str, keeps: bool) -> str:
         """The lines that match, or unless `keeps` the others."""
-        ends = search.ends(block) if (search := self.search(block)) else None
-        if ends is None:
-            return None
-        return "\n".join([*lines_at(block, ends), ""]) if keeps else lines_between(block, ends)
+        if len(block) >= WORTHWHILE:
+            self._search = self._search or LineSearch(self.regex, block)
+            if (ends := self._search.ends(block)) is not None:
+                return "\n".join([*lines_at(block, ends), ""]) if keeps else lines_between(block, ends)
+        lines = block[:-1].split("\n")
+        flags = each_matches(self.regex, lines, not block.isascii())
+        return "\n".join([*compress(lines, flags if keeps else map(not_, flags)), ""])
 
 
 class _Filter(_Searching):
@@ -90,6 +93,7 @@ class _Substitution(_Searching):
     def __init__(self, regex: Regex, command: Substitution) -> None:
         super().__init__(regex)
         self.parts: Replacement = command.replacement
+        self._cutter = LineSearch(regex, "")
         self.prints = bool(command.actions)
         self.text = "".join(part for part in self.parts if type(part) is str)
         self.is_constant = all(type(part) is str for part in self.parts)
@@ -104,15 +108,15 @@ class _Substitution(_Searching):
         if self.is_constant:
             if regex.literal and self.every and "\n" not in regex.literal:
                 return block.replace(regex.literal, self.text)
+            if regex.literal and not self.every and len(block) < WORTHWHILE:
+                return "\n".join([line.replace(regex.literal, self.text, 1) for line in block.split("\n")])
             if regex.root is tree.END:
                 return block.replace("\n", self.text + "\n")
             if regex.root is tree.START:
                 return self.text + block[:-1].replace("\n", "\n" + self.text) + "\n"
-        if not (search := self.search(block)):
-            return None
         if isinstance(run := self.trimmed, tree.Repeat) and (is_endless_run(run, 0) or is_endless_run(run, 1)):
             return "\n".join(map(str.rstrip, block.split("\n"), repeat(members_in(run.body, block))))
-        cut = search.cut(block, self.every, 0 in self.parts)
+        cut = self._cutter.cut(block, self.every, 0 in self.parts)
         if cut is None:
             return None
         before, groups, after = cut

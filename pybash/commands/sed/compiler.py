@@ -10,7 +10,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from pybash.commands import CommandError
-from pybash.commands.sed.blocks import block_editor
+from pybash.commands.sed.blocks import Step, block_editor
 from pybash.commands.sed.script import Address, CaseChange, Instruction, Substitution
 from pybash.commands.sed.substitution import expand, last_regex, substitute
 from pybash.compiler.codegen import MAX_BLOCKS, Source
@@ -35,13 +35,30 @@ def _all(instructions: list[Instruction]) -> Iterator[Instruction]:
             yield from _all(instruction.body)
 
 
+def compile_script(script: list[Instruction], quiet: bool, end: str) -> Program:
+    """A script that can edit whole blocks is compiled only when it meets one that it cannot."""
+    edit_block = block_editor(script, quiet) if end == "\n" else None
+    if edit_block is None:
+        return Compiler(script, quiet, end, None).compile()
+    compiled: list[Program] = []
+
+    async def run(editor: "Editor") -> int | None:
+        if not await editor.fill(edit_block):
+            return None
+        if not compiled:
+            compiled.append(Compiler(script, quiet, end, edit_block).compile())
+        return await compiled[0](editor)
+
+    return run
+
+
 class Compiler:
-    def __init__(self, script: list[Instruction], quiet: bool, end: str) -> None:
+    def __init__(self, script: list[Instruction], quiet: bool, end: str, edit_block: Step | None) -> None:
         self.script, self.quiet = script, quiet
         self.source = Source()
         self.line, self.block, self.constant = self.source.line, self.source.block, self.source.constant
         self.end = self.constant(end)
-        self.edit_block = self.constant(block_editor(script, quiet) if end == "\n" else None)
+        self.edit_block = self.constant(edit_block)
         self.everything = everything = list(_all(script))
         self.letters = letters = {instruction.letter for instruction in everything}
         self.ranges = {item: f"r{index}" for index, item in enumerate(everything) if item.last}
@@ -69,7 +86,9 @@ class Compiler:
     def compile(self) -> Program:
         line, block, letters = self.line, self.block, self.letters
         with block("async def run(ed)"):
-            line("h = ''; n = 0; tick = 0; used = None; held_out = ed.sink.lines.append; queue = ed.queue")
+            line("n = tick = 0; used = None")
+            if letters & set("gGhHx"):
+                line("h = ''; held_out = ed.sink.lines.append")
             for item, state in self.ranges.items():
                 line(f"{state} = {_ACTIVE if item.first == Address('line', 0) else _WAITING}")
             with block(f"while await ed.fill({self.edit_block})"):
@@ -112,7 +131,7 @@ class Compiler:
 
     def _drain_queue(self) -> None:
         if self.letters & set("arR"):
-            self.line("if queue: await ed.drain_queue()")
+            self.line("if ed.queue: await ed.drain_queue()")
 
     def _jump(self, section: int) -> None:
         self.line(f"pc = {section}; tick += 1")
@@ -228,7 +247,7 @@ class Compiler:
             return f"await ed.copy_file({value})"
         return {
             "=": "ed.sink.lines.append(str(n))",
-            "a": f"queue.append({value})",
+            "a": f"ed.queue.append({value})",
             "e": f"await ed.run({value})" if item.text else "s = await ed.evaluate(s)",
             "F": "ed.sink.lines.append(ed.name)",
             "g": "s = h; out = held_out",
@@ -240,7 +259,7 @@ class Compiler:
             "p": "out(s)",
             "P": f"head, more, _ = s.partition({end}); (ed.sink.lines.append if more else out)(head)",
             "Q": f"return {value} or 0",
-            "r": f"queue.append(({value},))",
+            "r": f"ed.queue.append(({value},))",
             "R": f"await ed.queue_line({value})",
             "w": f"await ed.write({value}, s, out)",
             "W": f"head, more, _ = s.partition({end}); await ed.write({value}, head, None if more else out)",

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from pybash.commands import Arguments, CommandError, Context, Input, command, either, flag, operands, option, refused
-from pybash.commands.sed.compiler import Compiler, Program
+from pybash.commands.sed.compiler import Program, compile_script
 from pybash.commands.sed.editor import Editor, Sink
 from pybash.commands.sed.parser import Parser
 from pybash.commands.sed.script import Piece
@@ -47,7 +47,7 @@ def _compile(
     if len(parser.source) > _MAX_SCRIPT:
         raise CommandError(f"the script is longer than {_MAX_SCRIPT} characters")
     quiet |= parser.source.partition("\n")[0] == "#n"
-    return Compiler(parser.parse(), quiet, end).compile(), parser.written
+    return compile_script(parser.parse(), quiet, end), parser.written
 
 
 async def _load(ctx: Context, piece: Piece) -> Piece:

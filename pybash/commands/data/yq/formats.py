@@ -90,7 +90,7 @@ async def parse(ctx: Context, text: str, format: str, name: str, dialect: Dialec
 
             return await load_yaml(ctx, text)
         if format == "json":
-            return [value for value, _ in values_in(_ESCAPE.sub(_whole_character, text))]
+            return values_in(_ESCAPE.sub(_whole_character, text))
         if format == "xml":
             return [_load_xml(text, dialect, nesting)]
         return [_load_ini(text) if format == "ini" else _bounded(_load_toml(text, nesting), nesting)]

@@ -1,10 +1,13 @@
 """Builtins for arrays and objects, and for values of any type."""
 
+import operator
 from collections.abc import Callable, Iterable, Iterator
+from functools import reduce
 from itertools import chain, groupby, product
 from typing import Any
 
 from pybash.commands.jq import operators, paths
+from pybash.commands.jq.boxes import add_in_box
 from pybash.commands.jq.machine import Halt
 from pybash.commands.jq.natives import NATIVES, native, object_key
 from pybash.commands.jq.paths import index, items_of
@@ -12,6 +15,7 @@ from pybash.commands.jq.values import EXACT, NUMBERS, TYPE_NAMES, JqError, Value
 from pybash.commands.jq.writer import pair_error, to_json, type_error
 from pybash.pattern.watchdog import check
 
+_SIZED = frozenset({list, str, dict})
 NATIVES["type/0"] = lambda value: TYPE_NAMES[type(value)]
 NATIVES["_negate/0"] = operators.negate
 NATIVES["_object/0"] = dict
@@ -38,7 +42,7 @@ def _halt_error(value: Value, status: Value) -> Value:
 
 @native("length/0")
 def _length(value: Value) -> Value:
-    if type(value) in (list, str, dict):
+    if type(value) in _SIZED:
         return len(value)
     if type(value) is bool:
         raise type_error(value, "has no length")
@@ -107,10 +111,12 @@ def _add(value: Value) -> Value:
     if kinds in ({str}, {list}):
         check(sum(map(len, items)) * (1 if str in kinds else 8))
         return "".join(items) if str in kinds else list(chain.from_iterable(items))
-    total, add = None, operators.add_in_place if dict in kinds else operators.add
+    if kinds <= NUMBERS and kinds != {int} and len(items) > 1:
+        return reduce(operator.add, map(float, items))  # `sum` rounds more finely from Python 3.12 on
+    box = [None]
     for item in items:
-        total = add(total, item)
-    return total
+        add_in_box(box, item)
+    return box[0]
 
 
 @native("to_entries/0")
@@ -134,7 +140,7 @@ def _comparable(keys: list[Value]) -> list[Any]:
     """Keys that Python orders as jq does. Strings alone, or numbers alone, are that already."""
     check(64 * len(keys))
     kinds = set(map(type, keys))
-    if kinds == {str} or kinds == {int} or (kinds <= NUMBERS and all(key == key for key in keys)):
+    if kinds == {str} or kinds == {int} or (kinds <= NUMBERS and all(map(operator.eq, keys, keys))):
         return keys
     if kinds == {list} and len(sizes := set(map(len, keys))) == 1 and 0 < min(sizes) < 9:
         columns = [_comparable([key[place] for key in keys]) for place in range(min(sizes))]
@@ -205,6 +211,8 @@ def _indices(value: Value, part: Value) -> Value:
         while part and (start := value.find(part, start + 1)) >= 0:
             found.append(start)
         return found
+    if type(value) is list and type(part) is str:
+        return [place for place, item in enumerate(value) if item == part]
     return index(value, [part] if type(value) is list and type(part) is not list else part)
 
 
@@ -224,6 +232,24 @@ def _bsearch(items: Value, target: Value) -> int:
 @native("_combinations/0")
 def _combinations(choices: Value) -> Iterable[Value]:
     return map(list, product(*(items_of(index(choices, place)) for place in range(whole(_length(choices))))))
+
+
+@native("_paths/0")
+def _paths(value: Value) -> Iterator[Value]:
+    stack: list[tuple[list[Value], Iterator[tuple[Value, Value]]]] = [([], _members(value))]
+    while stack:
+        parent, members = stack[-1]
+        for key, item in members:
+            yield (path := [*parent, key])
+            if type(item) is dict or type(item) is list:
+                stack.append((path, _members(item)))
+                break
+        else:
+            stack.pop()
+
+
+def _members(value: Value) -> Iterator[tuple[Value, Value]]:
+    return iter(value.items()) if type(value) is dict else enumerate(items_of(value, True))
 
 
 @native("_events/0")

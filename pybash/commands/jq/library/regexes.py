@@ -18,7 +18,13 @@ def _compile(source: str, flags: str) -> Regex:
         raise JqError(f"{flags} is not a valid modifier string")
     try:
         return compile_regex(
-            source, "pcre", ignore_case="i" in flags, extended="x" in flags, dot_all="p" in flags, longest="l" in flags
+            source,
+            "pcre",
+            ignore_case="i" in flags,
+            extended="x" in flags,
+            dot_all="p" in flags,
+            longest="l" in flags,
+            classes="marks",
         )
     except PatternError as error:
         raise JqError(f"Regex failure: {error}") from None
