@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from pybash.fs.disk import host_errors
+from pybash.fs.disk import Disk, host_errors
 from pybash.fs.nodes import WRITE, Node
 from pybash.fs.readwrite import ReadWriteFs
 
@@ -12,11 +12,10 @@ from pybash.fs.readwrite import ReadWriteFs
 class DriveFs(ReadWriteFs):
     """Reopens a file's descriptors whenever one of them, or the drive, would be out of date."""
 
-    open_flags = 0  # with O_NONBLOCK the drive takes a reader for a writer
-
-    def __init__(self, root: str | os.PathLike[str]) -> None:
+    def __init__(self, root: str | os.PathLike[str] | Disk) -> None:
         self._written: set[int] = set()
         super().__init__(root)
+        self.disk.open_flags = 0  # with O_NONBLOCK the drive takes a reader for a writer
 
     @contextmanager
     def _closed(self, ino: int) -> Iterator[None]:

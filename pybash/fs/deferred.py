@@ -3,10 +3,13 @@
 import errno
 import sys
 from collections.abc import Awaitable, Callable
-from typing import Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from pybash.fs.errors import MESSAGES, os_error
 from pybash.fs.nodes import Stat
+
+if TYPE_CHECKING:
+    from pybash.fs.volume import Volume
 
 T = TypeVar("T")
 HAS_THREADS = sys.platform != "emscripten"
@@ -19,6 +22,16 @@ class Pending(Exception):  # noqa: N818 - a request to wait, not an error
     def __init__(self, load: Callable[[], Awaitable[object]]) -> None:
         super().__init__("this file is loaded asynchronously: read it from a script run with exec_async")
         self.load = load
+
+
+async def when_loaded(fs: "Volume", operation: Callable[[], T]) -> T:
+    """Try `operation` again each time that it has to wait for storage. It must change nothing before it waits."""
+    while True:
+        try:
+            with fs.suspending():
+                return operation()
+        except Pending as pending:
+            await pending.load()
 
 
 def sandboxed(error: Exception) -> OSError:
@@ -45,50 +58,57 @@ class Fetch(Generic[T]):
         self.blocking = blocking and HAS_THREADS
         self._value: T = _UNKNOWN
         self._error: Exception | None = None
+        self._started: Awaitable[Any] | None = None  # what the call gave, until someone awaits it
         self._running = False
 
     def result(self, may_suspend: bool) -> T:
         """With `may_suspend`, raise `Pending` rather than wait."""
-        if self._running and may_suspend:  # for another process
-            from asyncio import sleep
-
-            raise Pending(lambda: sleep(0.002))
         if self._value is _UNKNOWN and self._error is None:
-            self._start(may_suspend)
+            self._obtain(may_suspend or not HAS_THREADS)
         if self._error is not None:
             error, self._error = self._error, None  # the next reader tries again
             raise sandboxed(error) from error
         return self._value
 
-    def _start(self, may_suspend: bool) -> None:
-        started: Any = None
-        if not (self.blocking and may_suspend):
+    def _obtain(self, may_suspend: bool) -> None:
+        if self._started is None and not (may_suspend and (self.blocking or self._running)):
             try:
-                started = self.call()
-                if not isinstance(started, Awaitable):
-                    self._value = self.convert(started)
+                outcome = self.call()
+                if not isinstance(outcome, Awaitable):
+                    self._value = self.convert(outcome)
                     return
             except Exception as error:
                 self._error = error
                 return
+            self._started = outcome
+        if may_suspend:
+            raise Pending(self._share)
         import asyncio
-
-        async def finish() -> None:
-            try:
-                value = await (started or asyncio.to_thread(self.call))
-                self._value = self.convert(await value if isinstance(value, Awaitable) else value)
-            except Exception as error:
-                self._error = error
-            finally:
-                self._running = False
-
-        self._running = True
-        if may_suspend or not HAS_THREADS:
-            raise Pending(finish)
         from concurrent.futures import ThreadPoolExecutor
 
         with ThreadPoolExecutor(1) as thread:  # this one may be running an event loop already
-            thread.submit(asyncio.run, finish()).result()
+            thread.submit(asyncio.run, self._finish()).result()
+
+    async def _share(self) -> None:
+        """The first to wait does the work. The others, who may be on other event loops, look again soon."""
+        if self._running:
+            from asyncio import sleep
+
+            await sleep(0.002)
+        elif self._value is _UNKNOWN and (self._started or self.blocking):
+            await self._finish()
+
+    async def _finish(self) -> None:
+        from asyncio import to_thread
+
+        started, self._started, self._running = self._started, None, True
+        try:
+            value = await (started or to_thread(self.call))
+            self._value = self.convert(await value if isinstance(value, Awaitable) else value)
+        except Exception as error:
+            self._error = error
+        finally:
+            self._running = False
 
 
 class LazyStat(Stat):

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import NamedTuple, Self
 
-from pybash.fs.base import DEVICE_BITS, FileSystem
-from pybash.fs.deferred import Fetch, LazyStat
+from pybash.fs.base import DEVICE_BITS, MAX_LINKS, FileSystem
+from pybash.fs.deferred import Fetch, LazyStat, Pending
 from pybash.fs.errors import os_error
 from pybash.fs.memory import InMemoryFs
 from pybash.fs.nodes import Node, Stat
@@ -34,6 +34,7 @@ class MountableFs(FileSystem):
         self._points: dict[str, int] = {}  # real path -> the mount there
         self._joints: dict[tuple[int, str], int] = {}  # a directory and a name in it -> the root mounted there
         self._fallback: int | None = None
+        self._linked: list[int] = []  # the generation of each mount, when the joints were found
 
     def mount(self, path: str, fs: FileSystem, read_only: bool = False) -> Self:
         """Put the root of `fs` at `path`, making the directories that lead there."""
@@ -44,9 +45,18 @@ class MountableFs(FileSystem):
         if real == "/" or real in self._points:
             raise os_error(errno.EBUSY, path)
         self._points[real] = len(self.mounts)
-        self.mounts.append(Mount(real, fs, read_only))
-        self._link_up()
+        self.mounts.append(Mount(real, fs, read_only))  # `locate` will see that it is new
+        self._directories.clear()
         return self
+
+    def unmount(self, path: str) -> None:
+        """Files that are open there stay open."""
+        number = self._points.pop(posixpath.normpath(path), None)
+        if number is None:
+            raise os_error(errno.EINVAL, path)
+        self.mounts[number] = self.mounts[number]._replace(path="", read_only=True)  # inode numbers name its place
+        self._linked = []
+        self._directories.clear()
 
     def fall_back_on(self, fs: FileSystem) -> None:
         """Names that the root lacks are looked for in the root of `fs`. They are not listed.
@@ -59,21 +69,32 @@ class MountableFs(FileSystem):
     def _link_up(self) -> None:
         """Find each mount point by its path, which stays the same when inode numbers do not."""
         self._directories.clear()
-        self._joints = {}
-        for path, number in self._points.items():
-            self.makedirs(posixpath.dirname(path))
-            parent, name = posixpath.split(path)
-            self._joints[self.find(parent).ino, name] = number << DEVICE_BITS | self.mounts[number].fs.root
+        self._joints, self._linked = {}, [mount.fs.generation for mount in self.mounts]
+        try:
+            for path, number in self._points.items():
+                self.makedirs(posixpath.dirname(path))
+                parent, name = posixpath.split(path)
+                self._joints[self.find(parent).ino, name] = number << DEVICE_BITS | self.mounts[number].fs.root
+        except Pending:
+            self._linked = []
+            raise
+
+    def locate(self, path: str, follow: bool = True, links: int = MAX_LINKS) -> tuple[Node, str, str, Node | None]:
+        if self._linked != [mount.fs.generation for mount in self.mounts]:  # as after an overlay's `discard`
+            self._link_up()
+        return super().locate(path, follow, links)
 
     def _with(self, filesystems: list[FileSystem]) -> Self:
         twin = type(self)(filesystems[0])
         twin.mounts = [mount._replace(fs=fs) for mount, fs in zip(self.mounts, filesystems, strict=True)]
-        twin._points, twin._fallback, twin._joints = dict(self._points), self._fallback, dict(self._joints)
+        twin._points, twin._fallback = dict(self._points), self._fallback
         return twin
 
     def copy(self) -> Self:
         with self.lock:
-            return self._with([mount.fs.copy() for mount in self.mounts])
+            twin = self._with([mount.fs.copy() for mount in self.mounts])
+            twin._joints, twin._linked = self._joints, self._linked
+        return twin
 
     def blank(self) -> Self:
         return self._with([mount.fs.blank() for mount in self.mounts])
@@ -81,10 +102,10 @@ class MountableFs(FileSystem):
     def adopt(self, other: Self) -> None:
         for mine, theirs in zip(self.mounts, other.mounts, strict=False):
             mine.fs.adopt(theirs.fs)
-        self._link_up()
+        self._directories.clear()
 
     def volumes(self) -> dict[str, FileSystem]:
-        return {mount.path: mount.fs for mount in self.mounts}
+        return {mount.path: mount.fs for mount in self.mounts if mount.path}
 
     @property
     def writes_through(self) -> bool:  # type: ignore[override]
@@ -152,8 +173,11 @@ class MountableFs(FileSystem):
     def child(self, directory: Node, name: str) -> Node | None:
         if (joint := self._joints.get((directory.ino, name))) is not None:
             return self.node(joint)
-        node = self._reader(directory.ino)[0].child(self._inner(directory), name)
-        if self._fallback is not None and directory.ino == self.root and (node is None or name in ("dev", "usr")):
+        falls_back = self._fallback is not None and directory.ino == self.root
+        fs = self._reader(directory.ino)[0]
+        node = None if falls_back and name in ("dev", "usr") else fs.child(self._inner(directory), name)
+        if node is None and falls_back:
+            assert self._fallback is not None
             return self.child(self.node(self._fallback << DEVICE_BITS | self.mounts[self._fallback].fs.root), name)
         return node and self._outer(node, directory.ino)
 

@@ -2,14 +2,14 @@
 
 import errno
 import os
-from collections.abc import Iterator
+from collections.abc import Awaitable, Iterable, Iterator
 from functools import partial
 from io import BytesIO
 from stat import S_IFDIR, S_IFLNK, S_IFREG
 from time import time_ns
 from typing import Literal, NamedTuple, Self
 
-from pybash.fs.deferred import Fetch, is_async
+from pybash.fs.deferred import Fetch, is_async, when_loaded
 from pybash.fs.disk import KINDS, Disk
 from pybash.fs.errors import os_error
 from pybash.fs.layers import Layer
@@ -41,6 +41,10 @@ def _mode(entry: Entry) -> int:
     return _TYPES[entry.kind] | ((0o644 if entry.kind == "file" else 0o755) if entry.mode is None else entry.mode)
 
 
+def _by_name(entries: Iterable[Entry]) -> dict[str, Entry]:
+    return {entry.name: entry for entry in entries if entry.name not in ("", ".", "..") and "/" not in entry.name}
+
+
 class OverlayFs(InMemoryFs):
     """Reads `root` only where a script looks, and never changes it until `apply`.
 
@@ -52,12 +56,14 @@ class OverlayFs(InMemoryFs):
         self.storage = Disk(root) if isinstance(root, str | os.PathLike) else root
         self.read_only = read_only
         self._blocking = getattr(self.storage, "blocking", True) and not is_async(self.storage.list)
-        self._listings: dict[str, Fetch[list[Entry]]] = {}
+        self._listings: dict[str, Fetch[dict[str, Entry]]] = {}
         self._blocks: dict[tuple[str, int, int], Fetch[bytes]] = {}
         self.node(self.root).content = _Stored("")
 
     def blank(self) -> Self:
-        return type(self)(self.storage, self.read_only)
+        twin = type(self)(self.storage, self.read_only)
+        twin._listings = self._listings
+        return twin
 
     def __reduce__(self) -> tuple[type[Self], tuple[object, bool]]:
         """Without the changes, which travel in a snapshot."""
@@ -65,15 +71,14 @@ class OverlayFs(InMemoryFs):
 
     def discard(self) -> None:
         """Forget all changes."""
-        self.adopt(self.blank())
+        self.adopt(type(self)(self.storage, self.read_only))
 
     # Reading from the storage.
 
     def _listed(self, path: str) -> dict[str, Entry]:
         if path not in self._listings:
-            self._listings[path] = Fetch(partial(self.storage.list, path), self._blocking, list)
-        entries = self._listings[path].result(self.may_suspend)
-        return {entry.name: entry for entry in entries if entry.name not in ("", ".", "..") and "/" not in entry.name}
+            self._listings[path] = Fetch(partial(self.storage.list, path), self._blocking, _by_name)
+        return self._listings[path].result(self.may_suspend)
 
     def _read(self, path: str, start: int, end: int) -> bytes:
         key = path, start, end
@@ -176,34 +181,61 @@ class OverlayFs(InMemoryFs):
                     text += f"{'Added' if new else 'Deleted'} {kind} {path}\n"
         return text
 
-    def apply(self) -> None:
-        """Write the changes to the storage. If that fails part way, the overlay still has all of them."""
+    def _plan(self) -> list[tuple[str, Entry | None, bytes]]:
+        """What to write or, with no entry, to remove. Removals come last, unless they are in the way."""
+        differences = list(self.differences())
+        writes: list[tuple[str, Entry | None, bytes]] = []
+        for path, _, new in differences:
+            if new:
+                node, kind = self.load(new), KINDS[new.mode & TYPE]  # a moved file is read before its old name goes
+                target = node.content if kind == "symlink" else ""
+                entry = Entry(path.rpartition("/")[2], kind, node.size, node.mtime_ns, node.mode & 0o7777, target)
+                writes.append((path, entry, self.contents(node.ino) if kind == "file" else b""))
+        gone = [path for path, _, new in reversed(differences) if not new]
+        replaced = tuple(f"{path}/" for path in {path for path, _, _ in writes}.intersection(gone))
+        first = [(path, None, b"") for path in gone if f"{path}/".startswith(replaced)]
+        return [*first, *writes, *((path, None, b"") for path in gone if not f"{path}/".startswith(replaced))]
+
+    def _carry_out(self, plan: list[tuple[str, Entry | None, bytes]]) -> Iterator[object]:
+        """Yields the storage's answer to each step. Listings are amended, since in new ones the files that others
+        have added would pass for files that a script deleted.
+        """
         storage = self.storage
         if not isinstance(storage, WritableStorage):
             raise os_error(errno.EROFS)
+        self._listings = dict(self._listings)  # copies of this overlay share it
+        amended: dict[str, dict[str, Entry]] = {}
+
+        def amend(directory: str, listing: dict[str, Entry]) -> None:
+            amended[directory], self._listings[directory] = listing, Fetch(lambda: listing)
+
+        for path, entry, data in plan:
+            parent, _, name = path.rpartition("/")
+            if parent not in amended:
+                amend(parent, dict(self._listed(parent)))
+            self._blocks = {}
+            yield storage.write(path, entry, data) if entry else storage.remove(path)
+            old = amended[parent].pop(name, None)
+            if entry:
+                amended[parent][name] = entry
+                if entry.kind == "directory" and old is None:
+                    amend(path, {})
+
+    def apply(self) -> None:
+        """Write the changes to the storage. If that fails part way, the overlay still has all of them."""
         with self.lock:
-            differences = list(self.differences())
-            written = {path: self.load(new) for path, _, new in differences if new}  # moved files are read first
-            gone = [path for path, _, new in reversed(differences) if not new]
-            replaced = tuple(f"{path}/" for path in written.keys() & gone)
-            in_the_way = {path for path in gone if f"{path}/".startswith(replaced)}
-            try:
-                for path in filter(in_the_way.__contains__, gone):
-                    storage.remove(path)
-                for path, node in written.items():
-                    kind = KINDS[node.mode & TYPE]
-                    entry = Entry(
-                        path,
-                        kind,
-                        node.size,
-                        node.mtime_ns,
-                        node.mode & 0o7777,
-                        node.content if kind == "symlink" else "",
-                    )
-                    storage.write(path, entry, self.contents(node.ino) if kind == "file" else b"")
-                for path in gone:
-                    if path not in in_the_way:
-                        storage.remove(path)
-            finally:
-                self._listings, self._blocks = {}, {}
+            for answer in self._carry_out(self._plan()):
+                if isinstance(answer, Awaitable):
+                    Fetch(lambda: answer).result(False)  # noqa: B023 - called at once
+            self.discard()
+
+    async def apply_async(self) -> None:
+        """The same, awaiting async storage on this event loop. What scripts change meanwhile stays in the overlay."""
+        plan = await when_loaded(self, self._plan)
+        self.copy()  # from here on, any change shows in `_nodes`
+        untouched = self._nodes
+        for answer in self._carry_out(plan):
+            if isinstance(answer, Awaitable):
+                await answer
+        if self._nodes is untouched and not untouched and not self._pins:
             self.discard()

@@ -9,7 +9,7 @@ from stat import S_IFDIR, S_IFLNK, S_IFREG
 from typing import Self
 
 from pybash.fs.base import FileSystem
-from pybash.fs.disk import OPEN_FLAGS, Disk, host_errors
+from pybash.fs.disk import Disk, host_errors
 from pybash.fs.errors import os_error
 from pybash.fs.nodes import TYPE, WRITE, Node
 from pybash.limits import LimitExceeded, Limits
@@ -22,11 +22,10 @@ class ReadWriteFs(FileSystem):
 
     root = 1
     writes_through = True
-    open_flags = OPEN_FLAGS
 
-    def __init__(self, root: str | os.PathLike[str]) -> None:
+    def __init__(self, root: str | os.PathLike[str] | Disk) -> None:
         super().__init__()
-        self.disk = Disk(root)
+        self.disk = root if isinstance(root, Disk) else Disk(root)
         self._numbers: dict[tuple[int, int], int] = {}  # the host's device and inode -> ours
         self._paths: dict[int, str] = {}  # where each was last seen
         self._open: dict[tuple[int, int], list[int]] = {}  # (inode, access) -> the host's descriptor and its users
@@ -42,7 +41,7 @@ class ReadWriteFs(FileSystem):
         return self
 
     def blank(self) -> Self:
-        return type(self)(self.disk.root)
+        return type(self)(self.disk)
 
     def adopt(self, other: Self) -> None:
         """Nothing is held in memory."""
@@ -57,7 +56,7 @@ class ReadWriteFs(FileSystem):
         with host_errors():
             full = self.disk.host_path(path)
             try:
-                status = os.lstat(full)
+                status = self.disk.os.lstat(full)
             except FileNotFoundError:
                 return None
             entry = self.disk.entry(full, status)
@@ -90,7 +89,7 @@ class ReadWriteFs(FileSystem):
 
     def node(self, ino: int) -> Node:
         if opened := self._open.get((ino, 0)) or self._open.get((ino, WRITE)):
-            return self._node(ino, os.fstat(opened[0]))
+            return self._node(ino, self.disk.os.fstat(opened[0]))
         node = self._at(self._paths[ino])
         if node is None:
             raise os_error(errno.ENOENT)
@@ -101,7 +100,7 @@ class ReadWriteFs(FileSystem):
 
     def children(self, directory: Node) -> dict[str, int]:
         with host_errors():
-            names = os.listdir(os.path.dirname(self.disk.host_path(self._below(directory, "."))))
+            names = self.disk.names(self._paths[directory.ino])[1]
         return {name: node.ino for name in names if (node := self.child(directory, name))}
 
     def create(self, directory: Node, name: str, mode: int, target: str = "") -> Node:
@@ -111,11 +110,12 @@ class ReadWriteFs(FileSystem):
             full = self.disk.host_path(path)
             if mode & TYPE == S_IFLNK:
                 self.disk.check_link(path, target)
-                os.symlink(target, full)
+                self.disk.os.symlink(target, full)
             elif mode & TYPE == S_IFDIR:
-                os.mkdir(full, mode & 0o777)
+                self.disk.os.mkdir(full, mode & 0o777)
             elif mode & TYPE == S_IFREG:
-                os.close(os.open(full, os.O_WRONLY | os.O_CREAT | os.O_EXCL | OPEN_FLAGS, mode & 0o777))
+                with self.disk.opened(full, self.disk.create_flags, mode & 0o777):
+                    pass
             else:
                 raise os_error(errno.EPERM)
         return self._at(path) or self.node(directory.ino)
@@ -124,7 +124,7 @@ class ReadWriteFs(FileSystem):
         if node.mode & TYPE == S_IFLNK:  # the host might follow it
             raise os_error(errno.EPERM)
         with host_errors():
-            os.link(self._host(node.ino), self.disk.host_path(self._below(directory, name)))
+            self.disk.os.link(self._host(node.ino), self.disk.host_path(self._below(directory, name)))
 
     def detach(self, directory: Node, name: str, node: Node) -> None:
         with host_errors():
@@ -137,7 +137,7 @@ class ReadWriteFs(FileSystem):
                 for path, target in self._links(old, node):
                     inside = posixpath.dirname(name + path[len(old) :])
                     self.disk.check_link(new, posixpath.join(inside, target))
-            os.replace(self.disk.host_path(old), self.disk.host_path(new))
+            self.disk.os.replace(self.disk.host_path(old), self.disk.host_path(new))
         for ino, path in list(self._paths.items()) if node.mode & TYPE == S_IFDIR else [(node.ino, old)]:
             if f"{path}/".startswith(old + "/"):
                 self._paths[ino] = new + path[len(old) :]
@@ -154,33 +154,32 @@ class ReadWriteFs(FileSystem):
 
     def read_at(self, ino: int, offset: int, size: int, stop: bytes = b"") -> bytes:
         with self._descriptor(ino, 0) as fd:
-            size = min(size, _LINE if stop else max(os.lseek(fd, 0, os.SEEK_END) - offset, 0))
-            os.lseek(fd, offset, os.SEEK_SET)
-            data = os.read(fd, size)
+            size = min(size, _LINE if stop else max(self.disk.os.lseek(fd, 0, os.SEEK_END) - offset, 0))
+            self.disk.os.lseek(fd, offset, os.SEEK_SET)
+            data: bytes = self.disk.os.read(fd, size)
         return data[: data.find(stop) + 1 or size] if stop else data
 
     def write_at(self, ino: int, offset: int | None, data: bytes) -> int:
         with self._descriptor(ino, WRITE) as fd:
-            end = os.lseek(fd, 0, os.SEEK_END)
-            offset = os.lseek(fd, end if offset is None else offset, os.SEEK_SET)
+            end = self.disk.os.lseek(fd, 0, os.SEEK_END)
+            offset = int(self.disk.os.lseek(fd, end if offset is None else offset, os.SEEK_SET))
             self._charge(max(offset + len(data) - end, 0))
-            with open(fd, "wb", closefd=False) as file:
-                file.write(data)
+            self.disk.write_all(fd, data)
         return offset + len(data)
 
     def resize(self, ino: int, size: int) -> None:
         with self._descriptor(ino, WRITE) as fd:
-            self._charge(size - os.fstat(fd).st_size)
-            os.ftruncate(fd, size)
+            self._charge(size - self.disk.os.fstat(fd).st_size)
+            self.disk.os.ftruncate(fd, size)
 
     def update(self, ino: int, **fields: int) -> None:
         if self.node(ino).mode & TYPE == S_IFLNK:  # the host would follow it
             return
         with host_errors():
             if "mode" in fields:
-                os.chmod(self._host(ino), fields["mode"] & 0o777)
+                self.disk.os.chmod(self._host(ino), fields["mode"] & 0o777)
             if "mtime_ns" in fields:
-                os.utime(self._host(ino), ns=(fields["atime_ns"], fields["mtime_ns"]))
+                self.disk.os.utime(self._host(ino), ns=(fields["atime_ns"], fields["mtime_ns"]))
 
     def pin(self, ino: int, change: int, access: int = 0) -> None:
         key = ino, access & WRITE
@@ -188,8 +187,8 @@ class ReadWriteFs(FileSystem):
             if change < 0 or self.node(ino).mode & TYPE == S_IFDIR:
                 return
             with host_errors():
-                flags = (os.O_RDWR if key[1] else os.O_RDONLY) | self.open_flags
-                self._open[key] = [os.open(self._host(ino), flags), 0]
+                flags = (self.disk.os.O_RDWR if key[1] else self.disk.os.O_RDONLY) | self.disk.open_flags
+                self._open[key] = [self.disk.os.open(self._host(ino), flags), 0]
         self._open[key][1] += change
         if not self._open[key][1]:
-            os.close(self._open.pop(key)[0])
+            self.disk.os.close(self._open.pop(key)[0])

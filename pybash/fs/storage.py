@@ -29,12 +29,12 @@ class Storage(Protocol):
 
 @runtime_checkable
 class WritableStorage(Protocol):
-    """What `OverlayFs.apply` needs as well."""
+    """What `OverlayFs.apply` needs as well. These may be async too."""
 
-    def write(self, path: str, entry: Entry, data: bytes) -> None:
+    def write(self, path: str, entry: Entry, data: bytes) -> Awaitable[None] | None:
         """Make or replace a file or symbolic link, or make a directory, whose parent exists."""
 
-    def remove(self, path: str) -> None:
+    def remove(self, path: str) -> Awaitable[None] | None:
         """Remove a file, a symbolic link or an empty directory."""
 
 

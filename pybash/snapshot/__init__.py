@@ -44,7 +44,6 @@ def load(data: Any, fs: FileSystem, programs: Collection[str], limits: Limits) -
                 )
             for place, volume in held.items():
                 volumes.load(data["files"][place], volume, programs)
-            fresh.adopt(fresh)  # so that it finds its mount points again
         return fresh, data["shell"] and shell.load(data["shell"], fresh, limits)
     except LimitExceeded as error:
         raise SnapshotError(f"the snapshot is too large: {error.describe(limits)}") from None

@@ -161,3 +161,34 @@ def test_mounts(project):
     assert "busy" in bash.exec("mv /rw /other").stderr
     with pytest.raises(ValueError, match="cannot be forked"):
         bash.fork()
+
+
+def test_a_mounted_overlay_can_be_read_straight_after_apply(tmp_path):
+    (tmp_path / "a/b").mkdir(parents=True)
+    overlay = OverlayFs(tmp_path)
+    bash = Bash(fs=MountableFs().mount("/w", overlay).mount("/w/a/inner", InMemoryFs()))
+    bash.exec("echo 1 > /w/a/b/f; echo 2 > /w/a/inner/f")
+    overlay.apply()
+    assert (bash.fs.read_text("/w/a/b/f"), bash.fs.read_text("/w/a/inner/f")) == ("1\n", "2\n")
+    bash.fs.unmount("/w/a/inner")
+    assert bash.exec("ls /w/a").stdout == "b\n"
+
+
+def test_applying_again_after_a_failure_spares_what_others_have_added(tmp_path):
+    overlay = OverlayFs(tmp_path)
+    bash = Bash(fs=overlay)
+    bash.exec("mkdir d; echo 1 > d/f; ln -s .. link")
+    with pytest.raises(PermissionError):
+        overlay.apply()
+    for name in ("theirs", "d/theirs"):
+        (tmp_path / name).write_text("kept")
+    bash.exec("rm link")
+    overlay.apply()
+    assert bash.exec("cat theirs d/theirs d/f").stdout == "keptkept1\n"
+
+
+@pytest.mark.parametrize("place", ["/etc", "/home", "/tmp"])
+def test_the_machines_files_stay_out_of_a_mounted_directory(place, tmp_path):
+    mode = tmp_path.stat().st_mode
+    assert Bash(fs=MountableFs().mount(place, ReadWriteFs(tmp_path))).exec(f"ls {place}").output == ""
+    assert tmp_path.stat().st_mode == mode

@@ -101,3 +101,29 @@ def test_grep_over_a_zip_file(tmp_path):
         archive.writestr("two.txt", "hay\n")
     storage = FsspecStorage(fsspec.filesystem("zip", fo=str(tmp_path / "z.zip")))
     assert Bash(fs=OverlayFs(storage)).exec("grep -r needle").output == "docs/one.txt:needle\n"
+
+
+@pytest.mark.host_only
+def test_changes_reach_async_storage_and_later_ones_stay():
+    class Store(dict):
+        def list(self, path):
+            return [Entry(name, size=len(data)) for name, data in self.items()]
+
+        def read(self, path, start, end):
+            return self[path][start:end]
+
+        async def write(self, path, entry, data):
+            self[path] = data
+            if path == "b":
+                overlay.write_text("/late", "3")
+
+        async def remove(self, path):
+            del self[path]
+
+    store = Store(old=b"0")
+    overlay = OverlayFs(store)
+    Bash(fs=overlay).exec("mv old a")
+    overlay.apply()
+    overlay.write_text("/b", "2")
+    asyncio.run(overlay.apply_async())
+    assert (store, [change.path for change in overlay.changes()]) == ({"a": b"0", "b": b"2"}, ["/late"])
