@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, TypedDict
 
 from pybash.compiler.interpreter import Interpreter
-from pybash.hooks import Cancel
+from pybash.hooks import Cancel, call_hook
 from pybash.kernel.files import OpenFile, Outlet, Text
 from pybash.kernel.process import Process
 from pybash.kernel.scheduler import Kernel
@@ -96,7 +96,7 @@ class Execution:
             files.cwd = bash.cwd
         try:
             view = files if cwd is None else await files.at(posixpath.join(bash.cwd, cwd))
-            script = self.script if self.hooks is None else self._rewritten()
+            script = self.script if self.hooks is None else await self._rewritten()
         except Cancel as cancel:
             raise Abort(str(cancel), cancel.status) from None
         except Exception as error:
@@ -115,16 +115,18 @@ class Execution:
             return await session.run(sh, script, env, None if cwd is None else view.cwd)
         return await live(sh, lambda _: sh.run_source(script))
 
-    def _rewritten(self) -> str:
+    async def _rewritten(self) -> str:
         assert self.hooks is not None
         if self.hooks.before_exec and (replacement := self.hooks.before_exec(self.script)) is not None:
             self.script = replacement
         if not self.hooks.transforms:
             return self.script
-        from pybash.transform import ParseError, transform
+        from pybash.transform import ParseError, transform_async
 
         try:
-            script, self.metadata = transform(self.script, self.hooks.transforms)
+            script, self.metadata = await transform_async(
+                self.script, self.hooks.transforms, partial(call_hook, self.process)
+            )
         except ParseError as error:  # running what parses of it would get round the plugins
             raise Cancel(str(error), 2) from None
         return script

@@ -36,7 +36,7 @@ class Hooks(NamedTuple):
     on_exit: Callable[[int], int | None] | None = None
     """Called with the status when the script's shell has ended."""
     transforms: "Sequence[Plugin]" = ()
-    """Rewrite each script's syntax tree before it runs, and fill `result.metadata`."""
+    """Rewrite each script's syntax tree before it runs, and fill `result.metadata`. They may be async."""
 
 
 async def call_hook(process: "Process", hook: Callable[..., Any], *arguments: Any) -> Any:

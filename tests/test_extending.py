@@ -190,3 +190,10 @@ def test_sandbox():
         assert sandbox.read_file("out/deep/sorted") == "a\nb\n"
     with pytest.raises(RuntimeError, match="stopped"):
         sandbox.run_command("true")
+
+
+def test_an_operand_can_be_a_list():
+    def total(ctx, label="sum", numbers: list[int] | None = None):
+        return f"{label} {numbers}\n"
+
+    assert Bash(commands=[total]).exec("total; total n 1 2").stdout == "sum None\nn [1, 2]\n"

@@ -1,18 +1,10 @@
 /** An agent loop with one tool, bash. A model is a function from the messages so far to the next one. */
 
+import { createBashTool } from "pybash-sandbox";
 import { byId, element } from "./dom.js";
 
 const MAX_TURNS = 20;
-const MAX_RESULT = 8000;
-const SYSTEM = "You have a bash sandbox with the usual Unix tools. The user's files are in /home/user. Answer briefly.";
-const TOOL = {
-  type: "function",
-  function: {
-    name: "bash",
-    description: "Run a bash script. Files and variables last between calls.",
-    parameters: { type: "object", properties: { command: { type: "string" } }, required: ["command"] },
-  },
-};
+const MAX_OUTPUT = 8000;
 
 const SCRIPTED_TASK = "Which page fails most often? Write a report.";
 const SCRIPTED_COMMANDS = [
@@ -30,9 +22,9 @@ async function scriptedModel(messages) {
 
 /** Any endpoint that speaks OpenAI's chat completions. */
 function remoteModel({ url, model, key }) {
-  return async (messages, signal) => {
+  return async (messages, tool, signal) => {
     const headers = { "Content-Type": "application/json", ...(key && { Authorization: `Bearer ${key}` }) };
-    const body = JSON.stringify({ model, messages, tools: [TOOL] });
+    const body = JSON.stringify({ model, messages, tools: [tool.openai()] });
     const response = await fetch(url, { method: "POST", headers, body, signal, credentials: "omit", redirect: "error" });
     if (!response.ok) throw new Error(`The endpoint answered ${response.status}: ${(await response.text()).slice(0, 500)}`);
     const message = (await response.json()).choices?.[0]?.message;
@@ -47,7 +39,7 @@ function log(className, label, text) {
   item.scrollIntoView({ block: "nearest" });
 }
 
-async function callTool(bash, call, signal) {
+async function callTool(tool, call, signal) {
   let command;
   try {
     command = JSON.parse(call.function.arguments).command;
@@ -56,25 +48,25 @@ async function callTool(bash, call, signal) {
   }
   if (typeof command !== "string") return 'The arguments must be JSON such as {"command": "ls"}.';
   log("call", "Tool call: bash", command);
-  const { stdout, stderr, exitCode } = await bash.exec(command, { signal });
-  const output = stdout + stderr;
-  const shown = output.length > MAX_RESULT ? `${output.slice(0, MAX_RESULT)}\n[${output.length - MAX_RESULT} more characters]` : output;
+  const { stdout, stderr, exitCode } = await tool.execute({ command }, { abortSignal: signal });
+  const shown = stdout + stderr;
   log("result", `Exit status ${exitCode}`, shown.trimEnd() || "(no output)");
   return exitCode ? `${shown}\n[exit status ${exitCode}]` : shown;
 }
 
 export function setUpAgent(bash, changed) {
   async function converse(model, task, signal) {
-    const messages = [{ role: "system", content: SYSTEM }, { role: "user", content: task }];
+    const tool = await createBashTool(bash, { maxOutput: MAX_OUTPUT });
+    const messages = [{ role: "system", content: `${tool.systemPrompt}\nAnswer briefly.` }, { role: "user", content: task }];
     log("task", "Task", task);
     for (let turn = 0; turn < MAX_TURNS; turn++) {
-      const reply = await model(messages, signal);
+      const reply = await model(messages, tool, signal);
       signal.throwIfAborted();
       messages.push(reply);
       if (reply.content) log("answer", "Agent", reply.content);
       if (!reply.tool_calls?.length) return;
       for (const call of reply.tool_calls) {
-        messages.push({ role: "tool", tool_call_id: call.id, content: await callTool(bash, call, signal) });
+        messages.push({ role: "tool", tool_call_id: call.id, content: await callTool(tool, call, signal) });
         changed();
       }
     }

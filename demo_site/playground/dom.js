@@ -6,5 +6,3 @@ export function element(tag, fields = {}, ...children) {
   node.append(...children);
   return node;
 }
-
-export const quote = (text) => `'${text.replaceAll("'", "'\\''")}'`;

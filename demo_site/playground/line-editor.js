@@ -1,7 +1,5 @@
 /** Edits one line on an xterm.js terminal, with history and completion. */
 
-import { quote } from "./dom.js";
-
 const KEY = /\x1b\[[\d;]*[A-Z~]|\x1bO[A-Z]|\x1b.|\r\n|./gsu;
 const WIDE = /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\ufe30-\ufe6f\uff00-\uff60\u{20000}-\u{3fffd}]/u;
 const MAX_LISTED = 200;
@@ -17,7 +15,7 @@ export class LineEditor {
   #reading;
   #completing = false;
 
-  /** `complete(word, isCommand)` gives the words that could stand for `word`. */
+  /** `complete(line)` is that of `Bash`. */
   constructor(terminal, complete) {
     this.terminal = terminal;
     this.complete = complete;
@@ -110,17 +108,16 @@ export class LineEditor {
 
   async #completeWord() {
     const reading = this.#reading;
-    const [, head, typed] = this.#before.join("").match(/^(.*?)((?:\\.|[^\s;|&<>()\\])*)$/s) ?? ["", "", ""];
-    const word = typed.replace(/\\(.)/g, "$1");
     this.#completing = true;
-    const choices = await this.complete(word, /(^|[;|&(])\s*$/.test(head)).catch(() => []);
+    const { typed, words: choices } = await this.complete(this.#before.join("")).catch(() => ({ words: [] }));
     this.#completing = false;
     if (choices.length && reading === this.#reading) {
       let common = choices[0];
-      while (!choices.every((choice) => choice.startsWith(common))) common = common.slice(0, -1);
-      const rest = common.slice(word.length);
-      const added = /\p{Cc}/u.test(rest) ? quote(rest) : rest.replace(/[^\p{L}\p{N}_./,:@%+=-]/gu, "\\$&");
-      this.#before.push(...added, ...(choices.length === 1 && !common.endsWith("/") ? " " : ""));
+      while (!choices.every((choice) => choice.startsWith(common))) common = [...common].slice(0, -1).join("");
+      if (choices.length > 1) common = common.replace(/(?<!\\)((?:\\\\)*)\\$/, "$1"); // not half of an escape
+      const added = common.length > typed.length;
+      if (added) this.#before.splice(this.#before.length - [...typed].length, Infinity, ...common);
+      if (choices.length === 1 && !common.endsWith("/")) this.#before.push(" ");
       if (!added && choices.length > 1) {
         const cursor = this.#after.length;
         this.#leaveLine(`\n${visible(choices.slice(0, MAX_LISTED).join("  "))}${choices.length > MAX_LISTED ? " …" : ""}`);

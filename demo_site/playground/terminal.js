@@ -3,8 +3,8 @@
 import { FitAddon } from "@xterm/addon-fit";
 import { Terminal } from "@xterm/xterm";
 import "@xterm/xterm/css/xterm.css";
-import { parse } from "pybash-sandbox";
-import { byId, quote } from "./dom.js";
+import { isIncomplete } from "pybash-sandbox";
+import { byId } from "./dom.js";
 import { LineEditor } from "./line-editor.js";
 
 const HAS_MOUSE = matchMedia("(pointer: fine)").matches;
@@ -20,7 +20,7 @@ export class Console {
     screenReaderMode: HAS_MOUSE, // it makes xterm.js ignore on-screen keyboards
     scrollback: 5000,
   });
-  #editor = new LineEditor(this.#terminal, (word, isCommand) => this.#complete(word, isCommand));
+  #editor = new LineEditor(this.#terminal, (line) => this.bash.complete(line));
   #queue = Promise.resolve();
   #running;
 
@@ -95,14 +95,8 @@ export class Console {
     this.changed();
   }
 
-  /** Runs a script on a copy of the session, which leaves `$?` and `$_` as they are. */
-  async #peek(script) {
-    const copy = await this.bash.fork();
-    return (await copy.exec(script).finally(() => copy.dispose())).stdout;
-  }
-
   async #prompt() {
-    const directory = await this.#peek('builtin printf %s "${PWD/#$HOME/\\~}"').catch(() => "");
+    const { stdout: directory } = await this.bash.exec('builtin printf %s "${PWD/#$HOME/\\~}"', { aside: true });
     await new Promise((done) => this.#terminal.write("\x1b[0m", done));
     if (this.#terminal.buffer.active.cursorX) this.#terminal.write("\n");
     void this.#readCommand(`${directory} $ `);
@@ -114,18 +108,7 @@ export class Console {
       const line = await this.#editor.read(script ? "> " : prompt);
       if (line === null || !(script + line).trim()) return this.#readCommand(prompt);
       script += `${line}\n`;
-    } while (/(?<!\\)(\\\\)*\\\n$/.test(script) || (await parse(script).then(() => false, (error) => error.incomplete)));
+    } while (await isIncomplete(script.slice(0, -1)));
     this.run(script);
-  }
-
-  async #complete(word, isCommand) {
-    const paths = `for path in ${word.startsWith("~/") ? `~/${quote(word.slice(2))}` : quote(word)}*; do
-      if [[ -d $path ]]; then path+=/; elif [[ ! -e $path ]]; then continue; fi
-      printf '%s\\0' "${word.startsWith("~/") ? "~${path#$HOME}" : "$path"}"
-    done`;
-    const variables = `compgen -v -P '$' -- ${quote(word.slice(1))} | tr '\\n' '\\0'`;
-    const commands = `compgen -c -- ${quote(word)} | tr '\\n' '\\0'`;
-    const found = await this.#peek(word.startsWith("$") ? variables : isCommand && !word.includes("/") ? commands : paths);
-    return [...new Set(found.split("\0").filter(Boolean))].sort();
   }
 }

@@ -64,16 +64,14 @@ class BashTool:
     @property
     def help(self) -> str:
         """The system prompt, and the usage of the custom commands, as Markdown."""
-        sections = [self.system_prompt]
-        for command in self.bash.commands:
-            if command.name in self.commands:
-                usage = self.bash.exec(command.name, args=["--help"], aside=True).stdout
-                sections.append(command.markdown() if hasattr(command, "markdown") else f"```\n{usage}```")
-        return "\n\n".join(sections)
+        allowed = self.commands
+        return "\n\n".join([self.system_prompt, *(c.markdown() for c in self.bash.commands if c.name in allowed)])
 
     def _mounts(self) -> list[str]:
         lines = []
         for path, fs, read_only in getattr(self.bash.fs, "mounts", ()):
+            if not path:  # unmounted
+                continue
             if read_only or fs.read_only:
                 lines.append(f"{path} holds real files, and is read-only.")
             elif fs.writes_through:

@@ -2,21 +2,13 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from types import CoroutineType
 from typing import Any
 
+from pybash.browser import settings
 from pybash.browser.shell import Shell
 from pybash.browser.wire import Wire, describe
 from pybash.limits import Abort
-from pybash.syntax.nodes import HereDocument
-
-
-def _as_data(node: Any) -> Any:
-    if hasattr(node, "_asdict") or isinstance(node, HereDocument):
-        fields = node._asdict() if isinstance(node, tuple) else vars(node)  # type: ignore[attr-defined]
-        return {"type": type(node).__name__} | {name: _as_data(value) for name, value in fields.items()}
-    if isinstance(node, tuple | list):
-        return [_as_data(item) for item in node]
-    return node
 
 
 class Package:
@@ -29,20 +21,51 @@ class Package:
         self.objects[number], shell.number = shell, number
         return {"cwd": shell.cwd, "env": shell.env}
 
-    def create(self, number: int, settings: dict[str, Any]) -> dict[str, Any]:
-        return self._keep(number, Shell.from_settings(settings))
+    async def create(self, number: int, given: dict[str, Any]) -> dict[str, Any]:
+        """Without an `fs` it never waits, so the page can send a script straight after."""
+        return self._keep(number, await Shell.from_settings(given))
 
     def fork(self, number: int, original: int) -> dict[str, Any]:
         return self._keep(number, self.objects[original].fork())
 
+    def create_filesystem(self, number: int, kind: str, *args: Any) -> None:
+        from pybash.browser.filesystems import KINDS
+
+        self.objects[number] = KINDS[kind](*args)
+
     def dispose(self, number: int) -> None:
-        if shell := self.objects.pop(number, None):
+        if isinstance(shell := self.objects.pop(number, None), Shell):
             shell.cancel()
 
+    def describe_command(self, given: dict[str, Any]) -> dict[str, Any]:
+        [command] = settings.commands([given])
+        return {**command.describe(), "markdown": command.markdown()}
+
+    def shorten(self, text: str, most: int) -> str:
+        from pybash.agents.tool import shorten
+
+        return shorten(text, most)
+
+    def is_incomplete(self, script: str) -> bool:
+        from pybash.prompting import is_incomplete
+
+        return is_incomplete(script)
+
     def parse(self, script: str) -> Any:
+        from pybash.browser.syntax import as_data
         from pybash.syntax.parser import parse
 
-        return _as_data(parse(script))
+        return as_data(parse(script))
+
+    def serialize(self, tree: Any) -> str:
+        from pybash.browser.syntax import serialize
+
+        return serialize(tree)
+
+    def transform(self, script: str, plugins: list[Any]) -> Awaitable[dict[str, Any]]:
+        from pybash.browser.syntax import transform
+
+        return transform(script, settings.plugins(plugins))
 
     def format(self, script: str) -> str:
         from pybash.syntax.formatter import format
@@ -54,23 +77,25 @@ def connect(post: Callable[[str, Any], None]) -> Callable[[str, Any], None]:
     """Takes the worker's function for sending a message, and gives it one for delivering."""
     from pyodide.ffi import to_js
 
-    wire = Wire(lambda text, blobs: post(text, to_js(blobs) if blobs else None))
-    objects = Package().objects
+    objects, loop = Package().objects, asyncio.get_event_loop()
+    wire = Wire(lambda text, blobs: post(text, to_js(blobs) if blobs else None), objects)
     tasks: set[asyncio.Task[None]] = set()  # the loop holds them only weakly
 
     async def answer(id: int, target: int, method: str, args: list[Any]) -> None:
         try:
             value = getattr(objects[target], method)(*args)
-            wire.send(id=id, value=await value if isinstance(value, Awaitable) else value)
+            wire.send(id=id, value=await value if type(value) is CoroutineType else value)
         except (Exception, Abort) as error:
             wire.send(id=id, error=describe(error))
 
-    def deliver(text: str, blobs: Any) -> None:
+    def deliver(text: str, blobs: Any = None) -> None:
         message = wire.decode(text, [blob.to_bytes() for blob in blobs or ()])
         if "answer" in message:
             return wire.settle(message)
-        task = asyncio.ensure_future(answer(**message))
-        tasks.add(task)
-        task.add_done_callback(tasks.discard)
+        # Most calls end without waiting, and then never pass through the event loop.
+        task = asyncio.Task(answer(**message), loop=loop, eager_start=True)  # type: ignore[call-arg]
+        if not task.done():
+            tasks.add(task)
+            task.add_done_callback(tasks.discard)
 
     return deliver

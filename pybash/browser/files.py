@@ -2,36 +2,24 @@
 
 import errno
 import posixpath
-from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from pybash.browser.wire import PageFunction
-from pybash.fs import FileSystem, Pending, Stat, os_error
-from pybash.fs.deferred import LazyStat
+from pybash.fs import FileSystem, Stat, os_error
+from pybash.fs.deferred import Fetch, LazyStat, when_loaded
 
-T = TypeVar("T")
-_MILLISECOND = 1_000_000
-
-
-async def when_loaded(fs: FileSystem, operation: Callable[[], T]) -> T:
-    """Try `operation` again each time that it meets a lazy file."""
-    while True:
-        try:
-            with fs.suspending():
-                return operation()
-        except Pending as pending:
-            await pending.load()
+MILLISECOND = 1_000_000
+Initial = tuple[str, bytes | PageFunction, int | None, int | None]  # a path, its content, mode and time
 
 
-def install(fs: FileSystem, path: str, content: bytes | PageFunction, mode: int | None, mtime: int | None) -> None:
-    if isinstance(content, PageFunction):
-        fs.write_lazy(path, content.call)
-    else:
-        fs.write_bytes(path, content)
-    if mtime is not None:
-        Operations(fs).utimes(path, mtime, mtime)
-    if mode is not None:
-        fs.chmod(path, mode)
+async def operate(fs: FileSystem, operation: str, *args: Any) -> Any:
+    return await when_loaded(fs, lambda: getattr(Operations(fs), operation)(*args))
+
+
+async def install(fs: FileSystem, directory: str, initial: list[Initial]) -> None:
+    for name, content, mode, mtime in initial:
+        lazy = Fetch[bytes](content.call) if isinstance(content, PageFunction) else None
+        await operate(fs, "install", posixpath.join(directory, name), lazy or content, mode, mtime)
 
 
 def _kind(stat: Stat) -> dict[str, bool]:
@@ -50,13 +38,22 @@ class Operations:
     def stat(self, path: str, follow: bool) -> dict[str, Any]:
         stat = self.fs.stat(path, follow)
         stat = stat.measured(True) if isinstance(stat, LazyStat) else stat
-        return _kind(stat) | {"mode": stat.mode & 0o7777, "size": stat.size, "mtime": stat.mtime_ns // _MILLISECOND}
+        return _kind(stat) | {"mode": stat.mode & 0o7777, "size": stat.size, "mtime": stat.mtime_ns // MILLISECOND}
 
     def entries(self, path: str) -> list[dict[str, Any]]:
         return [{"name": name, **_kind(stat)} for name, stat in self.fs.scandir(path)]
 
+    def install(self, path: str, content: bytes | Fetch[bytes], mode: int | None, mtime: int | None) -> None:
+        self.fs.write_bytes(path, content if isinstance(content, bytes) else b"")
+        if isinstance(content, Fetch):
+            self.fs.defer(self.fs.find(path).ino, content)
+        if mtime is not None:
+            self.utimes(path, mtime, mtime)
+        if mode is not None:
+            self.fs.chmod(path, mode)
+
     def utimes(self, path: str, atime: int, mtime: int) -> None:
-        self.fs.utime(path, atime * _MILLISECOND, mtime * _MILLISECOND)
+        self.fs.utime(path, atime * MILLISECOND, mtime * MILLISECOND)
 
     def realpath(self, path: str) -> str:
         self.fs.find(path)

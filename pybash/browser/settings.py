@@ -23,13 +23,9 @@ def _policy(given: Any) -> Any:
 
 
 def _network(given: dict[str, Any]) -> Any:
-    from pybash.net import Network
+    from pybash.browser.network import network
 
-    make, public_only = Network.unrestricted if given.pop("unrestricted") else Network, given.pop("public_only")
-    network = make(**given)
-    if public_only and network.names_private_hosts:
-        raise ValueError("denyPrivateRanges is set, but allowedUrlPrefixes names a private address")
-    return network
+    return network(**given)
 
 
 def _javascript(given: dict[str, Any]) -> Any:
@@ -38,14 +34,19 @@ def _javascript(given: dict[str, Any]) -> Any:
     return javascript(**given)
 
 
-def _hooks(given: dict[str, Any]) -> Hooks:
-    plugins: list[Any] = []
-    if transforms := given.pop("transforms", None):
-        from pybash.transform import Tee, collect_commands
+def plugins(given: list[Any]) -> list[Any]:
+    from pybash.browser.syntax import plugin
 
-        plugins += [collect_commands] if transforms.get("collectCommands") else []
-        plugins += [Tee(transforms["tee"])] if transforms.get("tee") else []
-    return Hooks(transforms=plugins, **{name: function.call for name, function in given.items()})
+    return list(map(plugin, given))
+
+
+def _hooks(given: dict[str, Any]) -> Hooks:
+    fields: dict[str, Any] = {name: given[name].call for name in ("before_command", "after_command") if name in given}
+    for name in given.keys() & {"before_request", "after_request"}:
+        from pybash.browser import network
+
+        fields[name] = getattr(network, name)(given[name])
+    return Hooks(**fields, transforms=plugins(given["transforms"]) if given["transforms"] else ())
 
 
 _CONVERTERS: dict[str, Callable[[Any], Any]] = {

@@ -1,14 +1,15 @@
 """The Python half of JavaScript's `Bash`. The page calls these methods by name."""
 
 import asyncio
-import posixpath
 from typing import TYPE_CHECKING, Any, Self
 
 from pybash.bash import Bash, _custom_commands
 from pybash.browser import files, settings
-from pybash.browser.wire import PageFunction
+from pybash.browser.wire import PageFunction, output
 from pybash.execution import Execution
+from pybash.fs.deferred import when_loaded
 from pybash.fs.layout import install_program
+from pybash.hooks import Hooks
 
 if TYPE_CHECKING:
     from pybash.browser.commands import Invocation
@@ -24,12 +25,12 @@ class Shell(Bash):
         self.context = self  # how a command of the page finds the shell that runs it
 
     @classmethod
-    def from_settings(cls, given: dict[str, Any]) -> Self:
-        initial = given.pop("files")
-        shell = cls(**settings.keywords(given))
-        for path, content, mode, mtime in initial:
-            files.install(shell.fs, posixpath.join(shell.cwd, path), content, mode, mtime)
+    async def from_settings(cls, given: dict[str, Any]) -> Self:
+        initial, volume = given.pop("files"), given.pop("fs", None)
+        keywords = settings.keywords(given)
+        shell = await when_loaded(volume.fs, lambda: cls(fs=volume.fs, **keywords)) if volume else cls(**keywords)
         if initial:
+            await files.install(shell.fs, shell.cwd, initial)
             shell._initial_files = shell.fs.copy()
         return shell
 
@@ -43,8 +44,17 @@ class Shell(Bash):
             install_program(self._initial_files, name)
             install_program(self.fs, name)
 
+    def add_plugin(self, plugin: Any) -> None:
+        hooks = self.hooks or Hooks()
+        self.hooks = hooks._replace(transforms=[*hooks.transforms, *settings.plugins([plugin])])
+
+    async def transform(self, script: str) -> dict[str, Any]:
+        from pybash.browser.syntax import transform
+
+        return await transform(script, list(self.hooks.transforms) if self.hooks else [])
+
     async def run(
-        self, number: int, script: str, options: dict[str, Any], terminal: bool, listener: PageFunction | None
+        self, number: int, script: str, options: dict[str, Any], listener: PageFunction | None
     ) -> dict[str, Any]:
         """`exec_async`, but `abort(number)` ends this one call. Output is sent on once a time slice."""
         sent, due = 0, False
@@ -64,7 +74,6 @@ class Shell(Bash):
         if listener:
             options.update(on_stdout=written, on_stderr=written)
         execution = self._executions[number] = Execution(self, script, **options)
-        execution.process.fds[1].is_terminal = execution.process.fds[2].is_terminal = terminal
         self._running.add(execution.kernel)
         try:
             await execution.kernel.run_async(execution.process)
@@ -73,14 +82,7 @@ class Shell(Bash):
             del self._executions[number]
         result = execution.result()
         flush()
-        streams = {"stdoutBytes": result.stdout_bytes, "stderrBytes": result.stderr_bytes}
-        return {
-            **streams,
-            "exitCode": result.exit_code,
-            "env": result.env,
-            "limit": result.limit,
-            "metadata": result.metadata,
-        }
+        return output(result) | {"env": result.env, "limit": result.limit, "metadata": result.metadata}
 
     def abort(self, number: int) -> None:
         if execution := self._executions.get(number):
@@ -96,14 +98,22 @@ class Shell(Bash):
         from pybash.agents.tool import BashTool
 
         tool = BashTool(self, name, max_output)
-        texts = {"description": tool.description, "systemPrompt": tool.system_prompt}
-        return texts | {"inputSchema": tool.input_schema, "outputSchema": tool.output_schema}
+        texts = {"description": tool.description, "systemPrompt": tool.system_prompt, "help": tool.help}
+        shapes = {"openai": tool.openai(), "openaiResponses": tool.openai_responses(), "anthropic": tool.anthropic()}
+        return texts | {"jsonSchemas": {"input": tool.input_schema, "output": tool.output_schema}, "shapes": shapes}
+
+    async def complete(self, line: str) -> dict[str, Any]:
+        from pybash.prompting import WordCompleter
+
+        word = WordCompleter(line)
+        found = (await self.exec_async(word.script, aside=True)).stdout
+        return {"typed": word.typed, "words": word.words(found)}
 
     def file_runner(self) -> str:
         return "/usr/bin/bash --" if self.session is None else "builtin source --"
 
     async def file(self, operation: str, *args: Any) -> Any:
-        return await files.when_loaded(self.fs, lambda: getattr(files.Operations(self.fs), operation)(*args))
+        return await files.operate(self.fs, operation, *args)
 
     async def command(self, number: int, method: str, *args: Any) -> Any:
         """A method of the context that a running custom command was given."""
@@ -112,11 +122,14 @@ class Shell(Bash):
         return await getattr(self.invocations[number], method)(*args)
 
     async def take_snapshot(self, with_files: bool) -> dict[str, Any]:
-        return await files.when_loaded(self.fs, lambda: self.snapshot(with_files))
+        return await when_loaded(self.fs, lambda: self.snapshot(with_files))
+
+    async def load_snapshot(self, snapshot: dict[str, Any]) -> None:
+        await when_loaded(self.fs, lambda: self.restore(snapshot))
 
     async def checkpoint(self) -> dict[str, Any] | None:
         """A snapshot, unless a session's script is running: the end of that is the next chance."""
-        return await files.when_loaded(self.fs, lambda: None if self.session and self._running else self.snapshot())
+        return await when_loaded(self.fs, lambda: None if self.session and self._running else self.snapshot())
 
 
 def _joined(chunks: list[tuple[int, bytes]]) -> list[tuple[int, bytes]]:

@@ -3,24 +3,31 @@
 import asyncio
 import errno
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from itertools import count
 from typing import Any
 
 from pybash.hooks import Cancel
 from pybash.limits import LimitExceeded
+from pybash.result import Result
 from pybash.syntax.scanner import ParseError
 
-BYTES, FUNCTION = "\0bytes", "\0function"  # no path or variable has such a name
+BYTES, FUNCTION, OBJECT = "\0bytes", "\0function", "\0object"  # no path or variable has such a name
+_SHORT = 4096
 
 
 class PageError(Exception):
-    """What a function of the page threw."""
+    """What a function of the page threw. One with a `code` such as ENOENT has that `errno`."""
+
+    def __init__(self, message: str, code: str = "") -> None:
+        super().__init__(message)
+        self.errno = getattr(errno, code, None)
 
 
 class Wire:
-    def __init__(self, post: Callable[[str, list[bytes]], None]) -> None:
+    def __init__(self, post: Callable[[str, list[bytes]], None], objects: Mapping[int, Any]) -> None:
         self._post = post
+        self._objects = objects
         self._calls = count(1)
         self._waiting: dict[int, asyncio.Future[dict[str, Any]]] = {}
 
@@ -31,15 +38,17 @@ class Wire:
             blobs.append(bytes(data))
             return {BYTES: len(blobs) - 1}
 
-        self._post(json.dumps(message, default=attach), blobs)
+        self._post(json.dumps(message, default=attach, check_circular=False), blobs)
 
     def decode(self, text: str, blobs: list[bytes]) -> Any:
         def revive(fields: dict[str, Any]) -> Any:
             if BYTES in fields:
                 return blobs[fields[BYTES]]
+            if OBJECT in fields:
+                return self._objects.get(fields[OBJECT])  # if it could not be made, the page has that error
             return PageFunction(self, fields[FUNCTION]) if FUNCTION in fields else fields
 
-        return json.loads(text, object_hook=revive)
+        return json.loads(text, object_hook=revive if "\\u0000" in text else None)
 
     async def call(self, function: int, args: tuple[Any, ...]) -> Any:
         number = next(self._calls)
@@ -50,7 +59,7 @@ class Wire:
         finally:
             del self._waiting[number]
         if error := answer.get("error"):
-            raise Cancel(error["message"], error["status"]) if "status" in error else PageError(error["message"])
+            raise Cancel(**error) if "status" in error else PageError(**error)
         return answer.get("value")
 
     def settle(self, answer: dict[str, Any]) -> None:
@@ -75,6 +84,16 @@ class PageFunction:
 
     def __del__(self) -> None:
         self._wire.send(release=self._number)
+
+
+def output(result: Result) -> dict[str, Any]:
+    """Short ASCII goes as text, which crosses faster than bytes."""
+    stdout, stderr = result.stdout_bytes, result.stderr_bytes
+    return {
+        "stdout": stdout.decode() if len(stdout) < _SHORT and stdout.isascii() else stdout,
+        "stderr": stderr.decode() if len(stderr) < _SHORT and stderr.isascii() else stderr,
+        "exitCode": result.exit_code,
+    }
 
 
 def describe(error: BaseException) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from prompt_toolkit.document import Document
 
 from pybash.bash import Bash
 from pybash.cli.run import interruptible, streaming
-from pybash.prompting import completions, is_incomplete
+from pybash.prompting import WordCompleter, is_incomplete
 
 
 class ShellCompleter(Completer):
@@ -16,8 +16,9 @@ class ShellCompleter(Completer):
         self.bash = bash
 
     def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterable[Completion]:
-        length, words = completions(self.bash, document.text_before_cursor)
-        return [Completion(word, -length) for word in words]
+        word = WordCompleter(document.text_before_cursor)
+        found = self.bash.exec(word.script, aside=True).stdout
+        return [Completion(choice, -len(word.typed)) for choice in word.words(found)]
 
 
 def interact(bash: Bash) -> int:

@@ -8,7 +8,7 @@ import js
 from pyodide.ffi import JsException, to_js
 
 from pybash.net.exchange import Exchange
-from pybash.net.messages import Failure, NetworkError, Request, Response, refusal, values, without
+from pybash.net.messages import Failure, NetworkError, Request, Response, after_decompression, refusal, without
 from pybash.text import encode
 
 # The browser writes these itself. It would silently drop the others of the Fetch standard's forbidden headers.
@@ -80,9 +80,7 @@ class FetchExchange(JsExchange):
         if response.type == "opaqueredirect":
             raise refusal(self.url, "it redirects, and a browser hides the target, so that it cannot be checked")
         self._reader = response.body.getReader() if response.body else None
-        headers = [(name, value) for name, value in response.headers]
-        if values(headers, "content-encoding"):  # the browser has decompressed it
-            headers = without(headers, "content-encoding", "content-length")
+        headers = after_decompression([(name, value) for name, value in response.headers])
         return Response(response.status, headers, None, response.statusText, url=response.url * response.redirected)
 
     async def read(self) -> bytes:

@@ -39,6 +39,11 @@ def overridden(headers: Headers, others: Headers) -> list[tuple[str, str]]:
     return [*without(headers, *(name for name, _ in others)), *others]
 
 
+def after_decompression(headers: Headers) -> Headers:
+    """JavaScript's `fetch` decodes a body, but leaves the headers that describe the encoded one."""
+    return without(headers, "content-encoding", "content-length") if values(headers, "content-encoding") else headers
+
+
 class Upload(NamedTuple):
     """A body that is read while it is sent. `blocks` is called again for each retry or redirect."""
 

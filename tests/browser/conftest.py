@@ -1,5 +1,8 @@
+import json
+import re
 import runpy
 import shutil
+import subprocess
 import threading
 from contextlib import contextmanager
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -116,13 +119,30 @@ def visit(playwright_browsers):
     return lambda url, **options: visiting(playwright_browsers["chrome"], url, **options)
 
 
+def with_exports(url, body):
+    names = re.findall(r"\w+", (SITE / "pybash.js").read_text("utf-8").rpartition("export {")[2])
+    return f"const {{ {', '.join(names)} }} = await import('{url}'); {{ {body} }}"
+
+
 @pytest.fixture(scope="session")
 def run_module():
     """Runs the body of an async function in a page, with the package's exports in scope."""
-    names = "Bash, Cancel, Sandbox, decodeBytesToUtf8, defineCommand, forget, format, parse, walk"
-    return lambda page, body: page.evaluate(
-        f"async () => {{ const {{ {names} }} = await import('./pybash.js'); {body} }}"
-    )
+    return lambda page, body: page.evaluate(f"async () => {{ {with_exports('./pybash.js', body)} }}")
+
+
+@pytest.fixture
+def node(tmp_path):
+    """The same on Node, in a temporary directory, with node:fs as `host`."""
+
+    def run(body):
+        main = f"async () => {{ {with_exports((SITE / 'pybash.js').as_uri(), body)} }}"
+        program = f"import * as host from 'node:fs'; console.log(JSON.stringify(await ({main})()));"
+        command = [shutil.which("node"), "--input-type=module"]
+        done = subprocess.run(command, input=program, cwd=tmp_path, capture_output=True, text=True, timeout=100)
+        assert (done.stderr, done.returncode) == ("", 0)
+        return json.loads(done.stdout)
+
+    return run
 
 
 @pytest.fixture(scope="module")

@@ -13,9 +13,14 @@ from wasm_build.tools import ROOT, WEB
 NODE = shutil.which("node")
 VITE = [NODE, WEB / "node_modules/vite/bin/vite.js"]
 PROGRAM = """
-import { Bash, defineCommand, type ExecResult } from "pybash-sandbox";
+import { Bash, defineCommand, defineTool, type ExecResult, InMemoryFs } from "pybash-sandbox";
 const twice = defineCommand("twice", (args) => ({ stdout: `[${args[0]}, ${args[0]}]` }));
-const result: ExecResult = await new Bash({ customCommands: [twice] }).exec("twice 21 | jq add");
+const next = defineTool("next", {
+  operands: { n: { type: "integer", required: true } },
+  execute: ({ n }) => ({ stdout: (n + 1).toFixed() }),
+});
+const bash = new Bash({ customCommands: [twice, next], fs: new InMemoryFs({ "/n": "20" }) });
+const result: ExecResult = await bash.exec("twice $(next $(< /n)) | jq add");
 document.body.textContent = result.stdout;
 """
 

@@ -1,21 +1,10 @@
 """The JavaScript API, in Chromium."""
 
 import json
-import re
 
 import pytest
 
 from pybash import Bash
-from wasm_build.tools import ROOT
-
-
-def test_the_documented_examples_give_what_they_say(js):
-    source = "".join(re.findall(r"^```js\n(.*?)^```", (ROOT / "docs/browser.md").read_text("utf-8"), re.M | re.S))
-    source = re.sub(r"^import .*", "", source, flags=re.M)
-    source, claims = re.subn(r"^(.*); // => (.*)", r"pairs.push([\1, \2]);", source, flags=re.M)
-    pairs = js(f"const pairs = []; {source} return pairs;")
-    assert len(pairs) == claims > 10
-    assert [found for found, _ in pairs] == [claimed for _, claimed in pairs]
 
 
 @pytest.mark.parametrize(
@@ -73,7 +62,14 @@ def test_limits(js):
 @pytest.mark.parametrize(
     ("mistake", "message"),
     [
-        ("new Bash({ fs: {} })", 'no option "fs"'),
+        ("new Bash({ trace: {} })", 'no option "trace"'),
+        ("new Bash({ fs: {} })", "one of pybash's filesystems"),
+        ("new Bash({ fs: new ReadWriteFs({ root: '.' }) }).exec('')", "needs Node"),
+        ("new OverlayFs({ root: '.', maxFileReadSize: 1 })", 'no option "maxFileReadSize"'),
+        ("new Bash({ policy: { mode: 'x' } }).exec('')", "mode must be"),
+        ("describeTool(defineTool('a', { flags: { b: { type: 'date' } }, execute() {} }))", "type of b"),
+        ("new Bash({ transforms: [{ transform: () => ({ ast: [{ type: 'X' }] }) }] }).exec('a')", "no node of type"),
+        ("new Bash({ transforms: [{ transform() { throw new Error('mine'); } }] }).exec('a')", "mine"),
         ("new Bash({ executionLimits: { maxCsvRows: 1 } })", "no limit maxCsvRows"),
         ("new Bash({ files: { a: 1 } })", "a string or a Uint8Array"),
         ("new Bash({ policy: { mode: 'x' } }).ready", "mode must be"),
@@ -117,10 +113,10 @@ def test_lazy_files_load_once_and_only_when_read(js):
         const bash = new Bash({
           files: { a: lazy("a"), b: lazy("b"), c: lazy("c"), d: lazy("d"), e: () => { throw 1; } } });
         const [first, second] = await Promise.all([bash.readFile("a"), bash.readFile("a")]);
-        const { stdout, exitCode } = await bash.exec("echo -n new > c; cat a b b c e");
+        const { stdout, exitCode } = await bash.exec("ls; find -name d; test -f d; echo -n new > c; cat a b b c e");
         return [first + second, stdout, exitCode, calls];
     """
-    assert js(body) == ["aa", "abbnew", 1, ["a", "b"]]
+    assert js(body) == ["aa", "a\nb\nc\nd\ne\n./d\nabbnew", 1, ["a", "b"]]
 
 
 @pytest.mark.parametrize(
@@ -180,6 +176,108 @@ def test_hooks_observe_rewrite_and_cancel(js):
         return [(await bash.exec("echo a")).stdout, (await bash.exec("no")).stderr, seen];
     """
     assert js(body) == ["[ a\n]", "pybash: not this\n", ["echo=0", "false=1", 1, 9]]
+
+
+@pytest.mark.parametrize(
+    ("line", "status", "text"),
+    [
+        ("acme pr review -r7 a", 0, '{"first":"a","rest":[],"report":7,"dryRun":false,"colour":true,"tag":[]}'),
+        ("ac pr rv a 1 2 --rep=7 --dry-run --no-colour --tag x --tag y --level 2 --from z", 0,
+         '{"first":"a","rest":[1,2],"report":7,"dryRun":true,"colour":false,"tag":["x","y"],"level":2,"from":"z"}'),
+        ("acme plain -x y", 0, "-x,y"),
+        ("acme pr review a", 2, "option '--report' is required"),
+        ("acme pr review -r 1", 2, "missing operand"),
+        ("acme pr review -r x a", 2, "invalid argument ‘x’ for ‘--report’"),
+        ("acme pr review -r 9007199254740993 a", 2, "out of range"),
+        ("acme pr review -r 1 a nan", 2, "out of range"),
+        ("acme pr review -r 1 --level 3 a", 2, "Valid arguments"),
+        ("acme pr review --help", 0, "Usage: acme pr review [OPTION]... FIRST [REST]...\nReview."),
+        ("acme rp", 2, "unknown command 'rp'"),
+        ("acme pr review -r 1 --fro=secret a", 126, "refused by policy"),
+    ],
+)  # fmt: skip
+def test_tools(js, line, status, text):
+    body = f"""
+        const review = defineTool("review", {{
+          help: "Review.", aliases: ["rv"],
+          operands: {{ first: {{ required: true }}, rest: {{ type: "number", multiple: true }} }},
+          flags: {{
+            report: {{ type: "integer", short: "r", required: true }}, dryRun: {{ type: "boolean" }},
+            colour: {{ type: "boolean", default: true }}, tag: {{ multiple: true }}, level: {{ choices: [1, 2] }},
+            from: {{}} }},
+          execute: (values) => ({{ stdout: JSON.stringify(values) }}) }});
+        const plain = defineCommand("plain", (args) => ({{ stdout: args.join() }}));
+        const pr = defineTool("pr", {{ commands: [review] }});
+        const acme = defineTool("acme", {{ aliases: ["ac"], commands: [plain, pr] }});
+        const policy = {{ flags: {{ acme: {{ values: {{ "--from": "." }} }} }} }};
+        const {{ exitCode, stdout, stderr }} = await new Bash({{ customCommands: [acme], policy }}).exec({line!r});
+        return [exitCode, stdout + stderr];
+    """
+    found_status, output = js(body)
+    assert found_status == status and text in output, output
+
+
+def test_each_fork_has_its_own_context(js):
+    body = """
+        const who = defineCommand("who", (args, ctx) => ({ stdout: ctx.context.name }));
+        const bash = new Bash({ customCommands: [who], context: { name: "a" } }), twin = await bash.fork();
+        const before = await twin.exec("who");
+        twin.context = { name: "b" };
+        return [before, await twin.exec("who"), await bash.exec("who")].map((result) => result.stdout);
+    """
+    assert js(body) == ["a", "b", "a"]
+
+
+def test_a_tree_survives_the_trip_through_a_plugin(js):
+    script = """f() { cat <<-E <<< "$(echo ${1:-a})" 3<&0; }
+        \tkept
+E
+        for ((i = 0; i < 2; i++)); do [[ $i = 1 && ! -e x ]] && f | case a in a) cat ;; esac; done # note
+        declare -a list=(a [3]=b); echo `echo ${list[3]}` $((i * 2))
+    """
+    body = f"""
+        const script = {script!r}, same = {{ transform: async (context) => context }};
+        const marks = {{ transform: async ({{ ast }}) => ({{ ast: [...ast, ...await parse("echo end")] }}) }};
+        const untouched = await new Bash({{ transforms: [same] }}).transform(script);
+        const deep = "echo " + "$(echo ".repeat(40) + ")".repeat(40);
+        const bash = new Bash({{ transforms: [marks] }});
+        return [untouched.script, (await bash.exec(script)).stdout, (await bash.exec(deep)).stdout];
+    """
+    assert js(body) == [script, Bash().exec(script).stdout + "end\n", "\nend\n"]
+
+
+def test_request_hooks_and_fetch(js):
+    body = """
+        const sent = [], seen = [], text = (bytes) => new TextDecoder().decode(bytes);
+        const bash = new Bash({
+          network: { allowedUrlPrefixes: [{ url: "http://127.0.0.1:1/a", transform: [{ headers: { Key: "k" } }] }],
+            allowedMethods: ["GET", "POST"] },
+          async fetch(url, { method, headers, body }) {
+            const path = new URL(url).pathname;
+            sent.push([method, path, headers.get("Key"), headers.get("Mark"), text(body)].join(" "));
+            if (path === "/a/broken") throw new Error("secret");
+            const moved = { status: 302, headers: new Headers({ Location: "/b" }) };
+            return path === "/a/moved" ? moved : { status: 200, headers: { "Content-Encoding": "gzip" }, body: "fine" };
+          },
+          hooks: {
+            beforeRequest({ url, headers }) {
+              if (url.endsWith("/no")) throw new Cancel("not there");
+              seen.push(...headers.filter(([name]) => name === "Key"));
+              return { headers: [...headers, ["Mark", "m"]] };
+            },
+            afterRequest: ({ url }) => (url.endsWith("/teapot") ? { status: 418, body: "tea" } : undefined),
+          },
+          env: { U: "http://127.0.0.1:1/a" },
+        });
+        const { stdout, stderr } = await bash.exec(`curl -s --compressed -d é $U; curl -sw ' %{http_code}' $U/teapot
+          curl -sL $U/moved; curl -s $U/no; curl -sS $U/broken`);
+        return [stdout, stderr.replaceAll("http://127.0.0.1:1", "").split("\\n"), sent, seen];
+    """
+    refused = "curl: (7) network access denied: "
+    errors = [refused + "/b: not in the allowlist", refused + "/a/no: not there"]
+    errors += ["curl: (7) /a/broken: the `fetch` function failed", ""]
+    sent = ["POST /a k m é", "GET /a/teapot k m ", "GET /a/moved k m ", "GET /a/broken k m "]
+    assert js(body) == ["finetea 418", errors, sent, []]
 
 
 def test_snapshots_pass_between_python_and_javascript(js):

@@ -3,11 +3,13 @@
 import { commandSettings, type CustomCommand } from "./commands.js";
 import type { FileContent } from "./encoding.js";
 import { FileSystem } from "./files.js";
+import type { Volume } from "./filesystems.js";
 import { type Hooks, observed } from "./hooks.js";
 import { type BashOptions, type ExecOptions, execSettings, settings } from "./options.js";
-import { type ExecResult, liveOutput, refusal, withText } from "./result.js";
-import { Runtime } from "./runtime.js";
+import { type ExecResult, liveOutput, type Raw, refusal, withText } from "./result.js";
+import { PACKAGE, Runtime } from "./runtime.js";
 import { Store } from "./store.js";
+import { pluginSettings, type TransformPlugin, type TransformResult } from "./transforms.js";
 
 /** JSON-safe data with a format version. Python's `restore` takes it too. */
 export type Snapshot = Record<string, unknown>;
@@ -17,13 +19,7 @@ interface Start {
   env: Record<string, string>;
 }
 
-const PACKAGE = 0;
 const CANCELLED = 130;
-const abandoned = new FinalizationRegistry<() => Promise<void>>((release) => void release());
-
-function releaser(runtime: Runtime, number: number): () => Promise<void> {
-  return () => runtime.call<void>(PACKAGE, "dispose", number).catch(() => {});
-}
 
 export class Bash {
   /** Settles when the runtime has loaded. Every method waits for it anyway. */
@@ -36,6 +32,9 @@ export class Bash {
   readonly #runtime: Runtime;
   readonly #number: number;
   readonly #hooks?: Hooks;
+  readonly #volume?: Volume;
+  /** Whether Python has to finish making the shell before it can take a call. */
+  readonly #opensSlowly: boolean;
   #start: Start;
   #store?: Store;
   #disposed = false;
@@ -45,13 +44,25 @@ export class Bash {
   constructor(options: BashOptions, original: Bash);
   constructor(options: BashOptions = {}, original?: Bash) {
     const runtime = (this.#runtime = original ? original.#runtime : Runtime.shared);
-    this.#number = runtime.number();
+    this.#number = runtime.numberFor(this);
+    this.#volume = options.fs;
+    this.#opensSlowly = options.fs !== undefined || options.persist !== undefined;
+    this.context = options.context;
     this.#hooks = options.hooks;
     this.#start = { cwd: options.cwd ?? "/home/user", env: { ...options.env } };
     const request = original ? original.#number : settings(runtime, options);
-    this.ready = this.#open(runtime.call(PACKAGE, original ? "fork" : "create", this.#number, request), options);
+    const create = () => runtime.call<Start>(PACKAGE, original ? "fork" : "create", this.#number, request);
+    this.ready = this.#open(options.fs ? options.fs.ready.then(create) : create(), options);
     this.ready.catch(() => {}); // whoever uses the shell is told
-    abandoned.register(this, releaser(runtime, this.#number), this);
+  }
+
+  /** Custom commands see this as `ctx.context`. It can be changed at any time. */
+  get context(): any {
+    return this.#runtime.contexts.get(this.#number);
+  }
+
+  set context(value: unknown) {
+    this.#runtime.contexts.set(this.#number, value);
   }
 
   async #open(created: Promise<Start>, { persist, onProgress }: BashOptions): Promise<void> {
@@ -61,7 +72,7 @@ export class Bash {
     const store = await Store.open(persist);
     try {
       const saved = await store.load();
-      if (saved) await this.#runtime.call(this.#number, "restore", saved);
+      if (saved) await this.#runtime.call(this.#number, "load_snapshot", saved);
       this.#store = store;
     } catch (error) {
       await store.close();
@@ -71,8 +82,12 @@ export class Bash {
 
   async #call<Value>(method: string, ...args: unknown[]): Promise<Value> {
     if (this.#disposed) throw new Error("this shell has been disposed");
-    await this.ready;
-    return this.#runtime.call(this.#number, method, ...args);
+    if (this.#opensSlowly) await Promise.all([this.ready, this.#volume?.ready]);
+    try {
+      return await this.#runtime.call(this.#number, method, ...args);
+    } finally {
+      await this.ready; // if that failed, it has the real reason
+    }
   }
 
   /** A call after which a persistent shell is saved. */
@@ -92,7 +107,7 @@ export class Bash {
   }
 
   async #run(script: string, options: ExecOptions): Promise<ExecResult> {
-    const { signal, onStdout, onStderr, terminal = false } = options;
+    const { signal, onStdout, onStderr } = options;
     const keywords = execSettings(options);
     if (signal) await untilAborted(this.ready, signal);
     if (signal?.aborted) return refusal("cancelled", CANCELLED);
@@ -112,9 +127,9 @@ export class Bash {
       });
     signal?.addEventListener("abort", abort);
     try {
-      const result = await this.#change<ExecResult>("run", number, script, keywords, terminal, listener);
+      const result = await this.#change<Raw<ExecResult>>("run", number, script, keywords, listener);
       if (mistakes.length) throw mistakes[0];
-      return withText(result);
+      return withText<ExecResult>(result);
     } finally {
       signal?.removeEventListener("abort", abort);
     }
@@ -132,6 +147,21 @@ export class Bash {
 
   registerCommand(command: CustomCommand): Promise<void> {
     return this.#call("register", commandSettings(this.#runtime, command));
+  }
+
+  /** It runs after the plugins that the shell has already. */
+  registerTransformPlugin(plugin: TransformPlugin): Promise<void> {
+    return this.#call("add_plugin", pluginSettings(plugin));
+  }
+
+  /** What the shell's plugins make of a script, which is not run. */
+  transform(script: string): Promise<TransformResult> {
+    return this.#call("transform", script);
+  }
+
+  /** For a prompt: the word that ends `line`, as it was `typed`, and the `words` that could replace it. */
+  complete(line: string): Promise<{ typed: string; words: string[] }> {
+    return this.#call("complete", line);
   }
 
   /** @internal */
@@ -164,7 +194,7 @@ export class Bash {
 
   /** On bad data it rejects with a `SnapshotError` and changes nothing. */
   restore(snapshot: Snapshot): Promise<void> {
-    return this.#change("restore", snapshot);
+    return this.#change("load_snapshot", snapshot);
   }
 
   /** Goes back to the state in which the shell was made. */
@@ -176,7 +206,7 @@ export class Bash {
   async fork(): Promise<Bash> {
     if (this.#disposed) throw new Error("this shell has been disposed");
     await this.ready;
-    const twin = new Bash({ hooks: this.#hooks }, this);
+    const twin = new Bash({ hooks: this.#hooks, context: this.context }, this);
     await twin.ready;
     return twin;
   }
@@ -185,13 +215,12 @@ export class Bash {
   async dispose(): Promise<void> {
     if (this.#disposed) return;
     this.#disposed = true;
-    abandoned.unregister(this);
     await this.ready.catch(() => {});
     try {
       if (this.#store) await this.#runtime.call(this.#number, "finish").then(() => this.#save());
     } finally {
       await this.#store?.close();
-      await releaser(this.#runtime, this.#number)();
+      await this.#runtime.release(this.#number);
     }
   }
 }

@@ -15,10 +15,24 @@ export interface FsStat extends Kind {
   size: number;
   mtime: Date;
 }
-type EncodingOption = Encoding | { encoding?: Encoding | null } | null;
+/** A function is called when the file is first read, and never if it is written first. */
+export type InitialFile =
+  | FileContent
+  | (() => FileContent | Promise<FileContent>)
+  | { content: FileContent; mode?: number; mtime?: Date };
+
+export function fileSettings(files: Record<string, InitialFile>) {
+  return Object.entries(files).map(([path, file]) => {
+    if (typeof file === "function") return [path, async () => toBytes(await file()), null, null];
+    if (typeof file === "string" || file instanceof Uint8Array) return [path, toBytes(file), null, null];
+    return [path, toBytes(file?.content), file.mode, file.mtime?.getTime()];
+  });
+}
+
+export type EncodingOption = Encoding | { encoding?: Encoding | null } | null;
 type Operate = <Value>(operation: string, ...args: unknown[]) => Promise<Value>;
 
-const encodingOf = (option?: EncodingOption) => (typeof option === "string" ? option : (option?.encoding ?? undefined));
+export const encodingOf = (option?: EncodingOption) => (typeof option === "string" ? option : (option?.encoding ?? undefined));
 
 /** A failure is an `Error` with a `code` such as "ENOENT". */
 export class FileSystem {

@@ -1,8 +1,9 @@
 /** Functions of the page that watch, rewrite or cancel what a shell does. */
 
+import { type Changes, type HttpRequest, type HttpResponse, requestFields, responseFields } from "./requests.js";
 import { type ExecResult, refusal } from "./result.js";
 
-/** Throw it in a `before` hook to refuse the script or command, with this message and status. */
+/** Throw it in a `before` hook to refuse the script, command or request, with this message and status. */
 export class Cancel extends Error {
   constructor(
     message = "cancelled by a hook",
@@ -21,13 +22,25 @@ export interface Hooks {
   /** Sees each builtin and program with its expanded arguments, whoever starts it. */
   beforeCommand?(argv: string[]): Reply<string[]>;
   afterCommand?(argv: string[], status: number): Reply<number>;
+  /** Sees each request, redirects included, before the allowlist judges it and credentials are added. */
+  beforeRequest?(request: HttpRequest): Reply<Changes<HttpRequest>>;
+  afterRequest?(request: HttpRequest, response: HttpResponse): Reply<Changes<HttpResponse>>;
   /** Called when a script's status is not zero. */
   onError?(result: ExecResult): unknown;
   onExit?(status: number): Reply<number>;
 }
 
 /** The hooks that Python calls, by its names for them. `observed` calls the others. */
-export const innerHooks = (hooks: Hooks) => ({ before_command: hooks.beforeCommand, after_command: hooks.afterCommand });
+export function innerHooks(hooks: Hooks) {
+  const before = async (request: HttpRequest) => requestFields(await hooks.beforeRequest!(request));
+  const after = async (request: HttpRequest, response: HttpResponse) => responseFields(await hooks.afterRequest!(request, response));
+  return {
+    before_command: hooks.beforeCommand?.bind(hooks),
+    after_command: hooks.afterCommand?.bind(hooks),
+    before_request: hooks.beforeRequest && before,
+    after_request: hooks.afterRequest && after,
+  };
+}
 
 export async function observed(hooks: Hooks, script: string, run: (script: string) => Promise<ExecResult>) {
   let result: ExecResult | undefined;

@@ -1,6 +1,8 @@
 /** The `network` option, in just-bash's shape. */
 
 import type { ExecutionLimits } from "./limits.js";
+import { type SecureFetch, transport } from "./requests.js";
+import { refuseOthers } from "./unknown.js";
 
 export type HttpMethod = "GET" | "HEAD" | "POST" | "PUT" | "DELETE" | "PATCH" | "OPTIONS";
 
@@ -23,8 +25,8 @@ export interface NetworkConfig extends Pick<ExecutionLimits, "maxRedirects" | "m
   denyPrivateRanges?: boolean;
 }
 
-/** The keywords of Python's `Network`, as pybash/browser/settings.py takes them. */
-export function networkSettings(config: NetworkConfig, refuseOthers: (others: object) => void) {
+/** The keywords of Python's `Network`, as pybash/browser/network.py takes them. */
+export function networkSettings(config: NetworkConfig = { dangerouslyAllowFullInternetAccess: true }, fetch?: SecureFetch) {
   const { allowedUrlPrefixes = [], allowedMethods, dangerouslyAllowFullInternetAccess, ...rest } = config;
   const { timeoutMs, denyPrivateRanges, maxRedirects, maxResponseSize, ...others } = rest;
   refuseOthers(others);
@@ -41,5 +43,6 @@ export function networkSettings(config: NetworkConfig, refuseOthers: (others: ob
     methods: unrestricted ? undefined : allowedMethods,
     headers,
     timeout: timeoutMs && timeoutMs / 1000,
+    fetch: fetch && transport(fetch),
   };
 }

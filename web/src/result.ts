@@ -1,6 +1,6 @@
 /** What a script gave, at the end and while it runs. */
 
-import { toText } from "./encoding.js";
+import { type FileContent, toBytes, toText } from "./encoding.js";
 
 export interface Output {
   /** Bytes that are not UTF-8 show as U+FFFD here. The `Bytes` forms are exact. */
@@ -21,17 +21,24 @@ export interface ExecResult extends Output {
 
 export type Listener = (text: string) => void;
 
-/** Adds the text forms. The bytes are not enumerable, so that a result stays fit for JSON. */
-export function withText<Result extends Output>(raw: Omit<Result, "stdout" | "stderr">): Result {
-  const { stdoutBytes, stderrBytes, ...rest } = raw as Result;
-  const result = { ...rest, stdout: toText(stdoutBytes), stderr: toText(stderrBytes) };
-  return Object.defineProperties(result, { stdoutBytes: { value: stdoutBytes }, stderrBytes: { value: stderrBytes } }) as Result;
+/** As Python sends it, with each stream as text or bytes. */
+export type Raw<Result extends Output> = Omit<Result, `std${string}`> & Record<"stdout" | "stderr", FileContent>;
+
+const asText = (data: FileContent) => (typeof data === "string" ? data : toText(data));
+
+/** Gives each stream both forms. The bytes are not enumerable, so that a result stays fit for JSON. */
+export function withText<Result extends Output>(raw: Raw<Result>): Result {
+  let { stdout, stderr }: Record<"stdout" | "stderr", FileContent> = raw;
+  const result = { ...raw, stdout: asText(stdout), stderr: asText(stderr) };
+  return Object.defineProperties(result, {
+    stdoutBytes: { get: () => (stdout = toBytes(stdout)) },
+    stderrBytes: { get: () => (stderr = toBytes(stderr)) },
+  }) as unknown as Result;
 }
 
 /** The result of a script that never started. */
 export function refusal(message: string, exitCode: number): ExecResult {
-  const streams = { stdoutBytes: new Uint8Array(), stderrBytes: new TextEncoder().encode(`pybash: ${message}\n`) };
-  return withText({ ...streams, exitCode, env: {}, limit: null, metadata: {} });
+  return withText<ExecResult>({ stdout: "", stderr: `pybash: ${message}\n`, exitCode, env: {}, limit: null, metadata: {} });
 }
 
 /** Hands chunks to the listeners as text, never splitting a character. */

@@ -8,6 +8,11 @@ import type { FromPython, FromWorker, Outcome, PageFunction, Progress, ToPython,
 
 /** A load that shows no sign of life for this long has failed. */
 const STALL_MS = 60_000;
+/** The number of Python's `Package`, which does what needs no shell. */
+export const PACKAGE = 0;
+
+let last = 0;
+const abandoned = new FinalizationRegistry<[Runtime, number]>(([runtime, number]) => void runtime.release(number));
 
 interface Channel {
   send(message: ToWorker): void;
@@ -44,12 +49,13 @@ export class Runtime {
   }
 
   readonly progressListeners = new Set<(progress: Progress) => void>();
+  /** Each shell's `context`, by its number. */
+  readonly contexts = new Map<number, unknown>();
   readonly #channel = startWorker((message) => this.#receive(message));
   readonly #waiting = new Map<number, { resolve(value: any): void; reject(error: Error): void }>();
   readonly #functions = new Map<number, PageFunction>();
   #failure?: Error;
   #stall?: ReturnType<typeof setTimeout>;
-  #last = 0;
 
   private constructor() {
     this.#expectProgress();
@@ -59,9 +65,20 @@ export class Runtime {
     );
   }
 
-  /** A number that nothing else in this runtime has. */
+  /** A number that nothing else has. */
   number(): number {
-    return ++this.#last;
+    return ++last;
+  }
+
+  /** The number for a Python object that is to last as long as `owner`. */
+  numberFor(owner: object): number {
+    abandoned.register(owner, [this, this.number()]);
+    return last;
+  }
+
+  release(number: number): Promise<void> {
+    this.contexts.delete(number);
+    return this.call<void>(PACKAGE, "dispose", number).catch(() => {});
   }
 
   /** Calls a method of a Python object. Functions among the arguments reach Python as `PageFunction`s. */
@@ -78,7 +95,7 @@ export class Runtime {
   #send(message: ToPython): void {
     const packet = pack(message, (target) => {
       this.#functions.set(this.number(), target);
-      return this.#last;
+      return last;
     });
     this.#channel.then((channel) => channel.send(packet)).catch((error) => this.#fail(error.message));
   }
@@ -94,7 +111,7 @@ export class Runtime {
 
   #receive(message: FromWorker): void {
     if (this.#failure) return;
-    if ("json" in message) this.#handle(unpack(message));
+    if (typeof message === "string" || "json" in message) this.#handle(unpack(message));
     else if ("failure" in message) this.#fail(message.failure);
     else if ("started" in message) clearTimeout(this.#stall);
     else {
@@ -121,7 +138,9 @@ export class Runtime {
       this.#send({ answer: call, value: await target(...args) });
     } catch (thrown) {
       const error: Outcome["error"] = { message: thrown instanceof Error ? thrown.message : String(thrown) };
+      const { code } = (thrown ?? {}) as { code?: unknown };
       if (thrown instanceof Cancel) error.status = thrown.status;
+      else if (typeof code === "string" && /^E[A-Z]+$/.test(code)) error.code = code;
       this.#send({ answer: call, error });
     }
   }

@@ -2,11 +2,14 @@
 
 import { Bash } from "./bash.js";
 import { type Encoding, type FileContent, toBytes } from "./encoding.js";
+import { OverlayFs } from "./filesystems.js";
 import type { BashOptions } from "./options.js";
 
 export interface SandboxOptions extends BashOptions {
   /** For each command. */
   timeoutMs?: number;
+  /** Short for an `OverlayFs` of this directory as `fs`. */
+  overlayRoot?: string;
 }
 
 export interface RunCommandParams {
@@ -101,7 +104,9 @@ export class Sandbox {
 
   private constructor(readonly bashEnvInstance: Bash) {}
 
-  static async create({ timeoutMs, ...options }: SandboxOptions = {}): Promise<Sandbox> {
+  static async create({ timeoutMs, overlayRoot, ...options }: SandboxOptions = {}): Promise<Sandbox> {
+    if (overlayRoot && options.fs) throw new TypeError("give either `fs` or `overlayRoot`");
+    if (overlayRoot) options.fs = new OverlayFs({ root: overlayRoot });
     const sandbox = new Sandbox(new Bash(options));
     sandbox.#timeoutMs = timeoutMs;
     await sandbox.bashEnvInstance.ready;

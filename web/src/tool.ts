@@ -1,6 +1,7 @@
-/** A shell as a tool for language models. pybash/agents/tool.py writes its descriptions. */
+/** A shell as a tool for language models. pybash/agents/tool.py writes its descriptions and cuts its output. */
 
 import { Bash } from "./bash.js";
+import { PACKAGE, Runtime } from "./runtime.js";
 
 type JsonSchema = Record<string, unknown>;
 type Input = { command: string };
@@ -11,19 +12,19 @@ export interface BashTool {
   name: string;
   description: string;
   systemPrompt: string;
+  /** The system prompt, and the usage of the custom commands, as Markdown. */
+  help: string;
   /** A Standard Schema, which also gives its JSON Schema. */
   inputSchema: ReturnType<typeof standardSchema>;
   jsonSchemas: { input: JsonSchema; output: JsonSchema };
   execute(input: Input, options?: { abortSignal?: AbortSignal }): Promise<Output>;
   openai(): object;
+  openaiResponses(): object;
   anthropic(): object;
 }
 
-interface Description {
-  description: string;
-  systemPrompt: string;
-  inputSchema: JsonSchema;
-  outputSchema: JsonSchema;
+interface Description extends Pick<BashTool, "description" | "systemPrompt" | "help" | "jsonSchemas"> {
+  shapes: Record<"openai" | "openaiResponses" | "anthropic", object>;
 }
 
 function standardSchema(schema: JsonSchema) {
@@ -36,30 +37,22 @@ function standardSchema(schema: JsonSchema) {
   return { "~standard": { version: 1 as const, vendor: "pybash", validate, types, jsonSchema: { input: json, output: json } } };
 }
 
-function shorten(text: string, most: number): string {
-  if (text.length <= most) return text;
-  const half = most >> 1;
-  const start = text.slice(0, half).replace(/\p{Surrogate}$/u, "");
-  const end = text.slice(text.length - half).replace(/^\p{Surrogate}/u, "");
-  return `${start}\n[... ${text.length - start.length - end.length} characters left out ...]\n${end}`;
-}
-
 export async function createBashTool(
   bash = new Bash({ session: true }),
   { name = "bash", maxOutput = 30_000 } = {},
 ): Promise<BashTool> {
-  const { description, systemPrompt, inputSchema, outputSchema } = await bash.describeTool<Description>(name, maxOutput);
+  const { shapes, ...texts } = await bash.describeTool<Description>(name, maxOutput);
+  const cut = (text: string) => (text.length > maxOutput ? Runtime.shared.call<string>(PACKAGE, "shorten", text, maxOutput) : text);
   return {
     name,
-    description,
-    systemPrompt,
-    inputSchema: standardSchema(inputSchema),
-    jsonSchemas: { input: inputSchema, output: outputSchema },
+    ...texts,
+    inputSchema: standardSchema(texts.jsonSchemas.input),
     async execute({ command }, { abortSignal } = {}) {
       const { stdout, stderr, exitCode } = await bash.exec(command, { signal: abortSignal });
-      return { stdout: shorten(stdout, maxOutput), stderr: shorten(stderr, maxOutput), exitCode };
+      return { stdout: await cut(stdout), stderr: await cut(stderr), exitCode };
     },
-    openai: () => ({ type: "function", function: { name, description, parameters: inputSchema, strict: true } }),
-    anthropic: () => ({ name, description, input_schema: inputSchema }),
+    openai: () => shapes.openai,
+    openaiResponses: () => shapes.openaiResponses,
+    anthropic: () => shapes.anthropic,
   };
 }

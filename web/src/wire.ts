@@ -9,11 +9,8 @@ export interface Progress {
   total: number;
 }
 
-/** A message as JSON. Byte arrays travel beside it, and functions stay in the page, known by number. */
-export interface Packet {
-  json: string;
-  blobs?: Uint8Array[];
-}
+/** A message as JSON. Any byte arrays travel beside it, and functions stay in the page, known by number. */
+export type Packet = string | { json: string; blobs: Uint8Array[] };
 
 export type ToWorker = Packet | { assets: Assets };
 export type FromWorker = Packet | { progress: Progress } | { started: true } | { failure: string };
@@ -21,7 +18,7 @@ export type FromWorker = Packet | { progress: Progress } | { started: true } | {
 export interface Outcome {
   value?: unknown;
   /** The fields of an `Error`. */
-  error?: { message: string; status?: number };
+  error?: { message: string; status?: number; code?: string };
 }
 
 export type ToPython = { id: number; target: number; method: string; args: unknown[] } | ({ answer: number } & Outcome);
@@ -34,6 +31,9 @@ export type PageFunction = (...args: any[]) => unknown;
 const BYTES = "\0bytes";
 const FUNCTION = "\0function";
 
+/** Arrives in Python as the object with this number. */
+export const reference = (number: number) => ({ "\0object": number });
+
 export function pack(message: ToPython, keep: (target: PageFunction) => number): Packet {
   const blobs: Uint8Array[] = [];
   const json = JSON.stringify(message, function (key, value) {
@@ -41,9 +41,10 @@ export function pack(message: ToPython, keep: (target: PageFunction) => number):
     if (original instanceof Uint8Array) return { [BYTES]: blobs.push(original) - 1 };
     return typeof value === "function" ? { [FUNCTION]: keep(value) } : value;
   });
-  return blobs.length ? { json, blobs } : { json };
+  return blobs.length ? { json, blobs } : json;
 }
 
-export function unpack({ json, blobs }: Packet): FromPython {
-  return JSON.parse(json, blobs && ((_, value) => (value?.[BYTES] === undefined ? value : blobs[value[BYTES]])));
+export function unpack(packet: Packet): FromPython {
+  if (typeof packet === "string") return JSON.parse(packet);
+  return JSON.parse(packet.json, (_, value) => (value?.[BYTES] === undefined ? value : packet.blobs[value[BYTES]]));
 }

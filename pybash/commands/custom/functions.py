@@ -2,102 +2,20 @@
 
 import inspect
 from collections.abc import Awaitable, Callable, Sequence
-from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_origin, get_type_hints
+from types import NoneType
+from typing import Any
 
-from pybash.commands.arguments import Arguments, UsageError, choose, converter, flag, operands, option
+from pybash.commands.arguments import UsageError
 from pybash.commands.context import CommandError, Context
 from pybash.commands.custom.context import CommandContext
+from pybash.commands.custom.parameters import REQUIRED, Parameter, bind, declare, parameters_of
 from pybash.commands.declaration import Command
 from pybash.fs.deferred import HAS_THREADS
 from pybash.kernel.files import OpenFile
 from pybash.kernel.pipes import BrokenPipe, PipeEnd
 from pybash.kernel.portal import Portal
 
-_REQUIRED = inspect.Parameter.empty
 USAGE_STATUS = 2
-
-
-class Parameter(NamedTuple):
-    name: str
-    kind: Any
-    repeats: bool
-    choices: dict[str, Any]
-    default: Any
-    help: str
-    spellings: list[str]  # none for an operand
-
-    def convert(self, text: str) -> Any:
-        label = self.spellings[-1] if self.spellings else self.name.upper()
-        try:
-            return (
-                self.choices[choose(text, list(self.choices), label)]
-                if self.choices
-                else converter(self.kind, label)(text)
-            )
-        except ValueError as error:
-            raise UsageError(str(error)) from None
-
-
-def _parameter(source: inspect.Parameter, hint: Any) -> Parameter:
-    notes: list[str] = []
-    if get_origin(hint) is Annotated:
-        hint, *notes = get_args(hint)
-    if get_origin(hint) in (Union, UnionType):
-        hint = next(member for member in get_args(hint) if member is not NoneType)
-    repeats = get_origin(hint) is list
-    hint = get_args(hint)[0] if repeats else hint
-    choices = {str(choice): choice for choice in get_args(hint)} if get_origin(hint) is Literal else {}
-    if not choices and hint not in (str, bytes, int, float, bool):
-        raise TypeError(f"a command cannot take {source.name}: {hint}")
-    spellings = []
-    if source.kind is source.KEYWORD_ONLY:
-        long = "--" + "no-" * (hint is bool and source.default is True) + source.name.rstrip("_").replace("_", "-")
-        spellings = [*(note for note in notes if str(note).startswith("-")), long]
-    text = " ".join(note for note in notes if isinstance(note, str) and not note.startswith("-"))
-    variadic = source.kind is source.VAR_POSITIONAL
-    default = () if variadic else False if hint is bool and source.default is _REQUIRED else source.default
-    return Parameter(source.name, str if choices else hint, repeats or variadic, choices, default, text, spellings)
-
-
-def _declare(parameters: list[Parameter]) -> type[Arguments]:
-    positional = [parameter for parameter in parameters if not parameter.spellings]
-    least = sum(parameter.default is _REQUIRED for parameter in positional)
-    most = None if not parameters or any(parameter.repeats for parameter in positional) else len(positional)
-    fields: dict[str, Any] = {"operands": operands("ARG", least, most)}
-    hints: dict[str, Any] = {}
-    for parameter in parameters:
-        field, (_, kind, repeats, choices, default, text, spellings) = "flag_" + parameter.name, parameter
-        text = " ".join([text, *[f"({', '.join(choices)})"] * bool(choices), *["(required)"] * (default is _REQUIRED)])
-        hints[field] = list[kind] if repeats else kind  # type: ignore[valid-type]
-        if spellings and kind is bool:
-            fields[field] = flag(*spellings, help=text.strip(), value=not default)
-        elif spellings:
-            fields[field] = option(
-                *spellings,
-                help=text.strip(),
-                metavar=parameter.name.upper(),
-                parse=parameter.convert,
-                choices=list(choices),
-            )
-    return type("Options", (Arguments,), fields | {"__annotations__": hints})
-
-
-def _bind(parameters: list[Parameter], options: Any) -> tuple[list[Any], dict[str, Any]]:
-    words, keywords = list(options.operands), {}
-    args: list[Any] = []
-    given = {field for field, _ in options.given}
-    for parameter in parameters:
-        if not parameter.spellings:
-            taken, words = (words, []) if parameter.repeats else (words[:1], words[1:])
-            args += map(parameter.convert, taken)
-        elif "flag_" + parameter.name in given:
-            keywords[parameter.name] = getattr(options, "flag_" + parameter.name)
-        elif parameter.default is _REQUIRED:
-            raise UsageError(f"option '{parameter.spellings[-1]}' is required")
-        else:
-            keywords[parameter.name] = parameter.default
-    return args, keywords
 
 
 class CustomCommand:
@@ -106,26 +24,30 @@ class CustomCommand:
     It returns a status, text or bytes for standard output, or None; a generator's items are streamed.
     """
 
-    def __init__(self, function: Callable[..., Any], name: str | None = None, aliases: Sequence[str] = ()) -> None:
+    def __init__(
+        self,
+        function: Callable[..., Any],
+        name: str | None = None,
+        aliases: Sequence[str] = (),
+        parameters: list[Parameter] | None = None,
+    ) -> None:
         self.function = function
         self.name = name or function.__name__.strip("_").replace("_", "-")
         self.aliases = tuple(aliases)
-        declared = list(inspect.signature(function).parameters.values())[1:]
-        hints = get_type_hints(function, include_extras=True) if declared else {}
-        self.parameters = [_parameter(source, hints.get(source.name) or _guess(source.default)) for source in declared]
-        self._arguments = _declare(self.parameters)
+        self.parameters = parameters_of(function) if parameters is None else parameters
+        self._arguments = declare(self.parameters)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return CustomCommand, (self.function, self.name, self.aliases)
 
     def declaration(self, name: str, context: Callable[[], Any] = lambda: None) -> Command:
         async def body(ctx: Context, options: Any) -> int:
-            args, keywords = _bind(self.parameters, options)
+            args, keywords = bind(self.parameters, options)
             return await _run(ctx, options.operands, context(), self.function, args, keywords)
 
         shown = [
-            f"[{name.upper()}]{'...' * repeats}" if default is not _REQUIRED else name.upper()
-            for name, _, repeats, _, default, _, spellings in self.parameters
+            f"[{name.upper()}]{'...' * repeats}" if default is not REQUIRED else name.upper()
+            for name, _, repeats, _, default, _, spellings, _ in self.parameters
             if not spellings
         ]
         usage = " ".join(["[OPTION]..."] * bool(self._arguments.declared) + shown) if self.parameters else "[ARG]..."
@@ -138,12 +60,12 @@ class CustomCommand:
         """Its name, usage and JSON schema, as data."""
         command = self.declaration(self.name)
         schema = command.schema()
-        schema["required"] = [p.spellings[-1][2:] for p in self.parameters if p.spellings and p.default is _REQUIRED]
+        schema["required"] = [p.spellings[-1][2:] for p in self.parameters if p.spellings and p.default is REQUIRED]
         return {"name": self.name, "summary": command.summary, "usage": command.usage, "schema": schema}
 
-
-def _guess(default: Any) -> type:
-    return type(default) if isinstance(default, bool | int | float) else str
+    def markdown(self) -> str:
+        """A description for a system prompt."""
+        return f"```\n{self.declaration(self.name).help()}```"
 
 
 async def _stand_alone(ctx: Context) -> None:

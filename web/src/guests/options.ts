@@ -1,5 +1,7 @@
 /** The `javascript` option. pybash/browser/guests.py makes Python's `JavaScript` from it. */
 
+import { refuseOthers } from "../unknown.js";
+
 export interface JavaScriptConfig {
   /** Code that runs before each program. */
   bootstrap?: string;
@@ -27,7 +29,7 @@ function toolSettings(invokeTool: NonNullable<JavaScriptConfig["invokeTool"]>) {
   };
 }
 
-export function javascriptSettings(config: true | JavaScriptConfig, refuseOthers: (others: object) => void) {
+export function javascriptSettings(config: true | JavaScriptConfig) {
   const { bootstrap, memory, invokeTool, ...others } = config === true ? {} : config;
   refuseOthers(others);
   if (typeof (bootstrap ?? "") !== "string") throw new TypeError("javascript.bootstrap must be a string");

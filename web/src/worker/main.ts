@@ -9,8 +9,8 @@ const port = (threads?.parentPort ?? self) as unknown as MessagePort;
 let python: Promise<Deliver>;
 
 function post(message: FromWorker): void {
-  const buffers = "json" in message ? message.blobs?.map((blob) => blob.buffer as ArrayBuffer) : undefined;
-  port.postMessage(message, buffers ?? []);
+  if (typeof message === "string" || !("blobs" in message)) return port.postMessage(message);
+  port.postMessage(message, message.blobs.map((blob) => blob.buffer as ArrayBuffer));
 }
 
 function fail(error: unknown): void {
@@ -18,10 +18,10 @@ function fail(error: unknown): void {
 }
 
 port.onmessage = ({ data }: MessageEvent<ToWorker>) => {
-  if ("assets" in data) {
+  if (typeof data === "object" && "assets" in data) {
     python = startPython(data.assets, post, fail);
     python.then(() => post({ started: true }), fail);
   } else {
-    python.then((deliver) => deliver(data.json, data.blobs)).catch(fail);
+    python.then((deliver) => (typeof data === "string" ? deliver(data) : deliver(data.json, data.blobs))).catch(fail);
   }
 };

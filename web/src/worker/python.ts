@@ -50,5 +50,5 @@ export async function startPython(
   const bridge = pyodide.pyimport("pybash.browser.bridge");
   pyodide.pyimport("pybash.browser.packs").install(await assetReader(assets));
   if (canBlock) pyodide.registerJsModule("_pybash_guests", await guestWorkers(assets));
-  return bridge.connect((json: string, blobs?: Uint8Array[]) => post({ json, blobs }));
+  return bridge.connect((json: string, blobs?: Uint8Array[]) => post(blobs ? { json, blobs } : json));
 }
