@@ -1,58 +1,82 @@
 """Time pybash beside its peers, check every output against GNU bash's, and print a Markdown table of ratios."""
 
 import argparse
-import pkgutil
-import re
+import json
 from collections import defaultdict
-from importlib import import_module
+from pathlib import Path
 from statistics import geometric_mean, median
 
-from benchmarks import workloads
+from benchmarks.chart import draw
 from benchmarks.engines import ENGINES
+from benchmarks.workloads import matching
 
-SLOW = 2.0  # seconds: after such a round, more would tell nothing new
+SLOW = 1.0  # seconds: after such a round, more would tell nothing new
+GROUPS = {False: "scripts and bulk text", True: "short calls"}
 
 
 def measure(workload, engines, rounds):
     """Each engine's median time, or None if it fails. The engines take turns, so that noise hits them all."""
-    expected = ENGINES["bash"](workload.script.replace("@ROUND@", "0"), workload.files)[1]
+    expected = ENGINES["bash"](workload.text(0), workload.files)[1]
     times, wrong = defaultdict(list), set()
     for round_ in range(1 + rounds * (15 if workload.short else 1)):
         for name in engines:
-            if name not in wrong and not (times[name] and times[name][-1] > SLOW):
-                seconds, stdout = ENGINES[name](workload.script.replace("@ROUND@", str(round_)), workload.files)
+            if name not in wrong and not (times[name] and times[name][-1] > SLOW and name != engines[0]):
+                seconds, stdout = ENGINES[name](workload.text(round_), workload.files)
                 times[name].append(seconds)
                 if round_ == 0 and stdout != expected:
                     wrong.add(name)
     return {name: None if name in wrong else median(times[name][1:] or times[name]) for name in engines}
 
 
+def replay(path, engines):
+    """Every other script warms the engines up. Each of the rest is timed the first time that they see it."""
+    cases = [case for case in map(json.loads, path.read_text("utf-8").splitlines()) if "sleep" not in case["script"]]
+    for timed in (False, True):
+        for case in cases[timed::2]:
+            runs = {name: ENGINES[name](case["script"], case.get("files", {})) for name in engines}
+            if timed:
+                yield {name: seconds if stdout == case["stdout"] else None for name, (seconds, stdout) in runs.items()}
+
+
+def ratios(measurements, ours, peer):
+    return [times[peer] / times[ours] for times in measurements if times[ours] and times[peer]]
+
+
+def row(title, measurements, engines, with_time=True):
+    ours, *peers = engines
+    taken = [times[ours] * 1000 for times in measurements if times[ours]]
+    cells = ["" if not with_time else f"{geometric_mean(taken):.3g}" if taken else "failed"]
+    cells += [f"{geometric_mean(found):.2f}" if (found := ratios(measurements, ours, p)) else "failed" for p in peers]
+    print(f"| {title} | {' | '.join(cells)} |", flush=True)
+
+
 def main():
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("pattern", nargs="?", default="", help="a regex for the workloads' `module: name`")
-    parser.add_argument("--engines", default="pybash,bashkit,just-bash,bash", help=f"ours first, of {list(ENGINES)}")
+    parser.add_argument("--engines", default="pybash,bashkit,just-bash", help=f"ours first, of {list(ENGINES)}")
     parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--cases", type=Path, help="also time these JSON lines of script, files and stdout")
+    parser.add_argument("--chart", type=Path, help="draw the ratios to the first peer in this SVG file")
     options = parser.parse_args()
     ours, *peers = engines = options.engines.split(",")
     print(f"| Workload | {ours}, ms | " + " | ".join(f"× {peer}" for peer in peers) + " |")
     print("|---" + "|--:" * len(engines) + "|")
-    ratios, failed = defaultdict(list), False
-    for module in pkgutil.iter_modules(workloads.__path__):
-        for workload in import_module(f"{workloads.__name__}.{module.name}").workloads():
-            if not re.search(options.pattern, title := f"{module.name}: {workload.name}"):
-                continue
-            times = measure(workload, engines, options.rounds)
-            failed |= times[ours] is None
-            cells = [f"{times[ours] * 1000:.3f}" if times[ours] else "failed"]
-            for peer in peers:
-                if times[ours] and times[peer]:
-                    ratios[workload.short, peer].append(times[peer] / times[ours])
-                cells.append("failed" if not times[peer] else f"{times[peer] / times[ours]:.2f}" if times[ours] else "")
-            print(f"| {title} | {' | '.join(cells)} |", flush=True)
-    for short, title in ((False, "scripts and bulk text"), (True, "short calls")):
-        cells = [f"{geometric_mean(ratios[short, peer]):.2f}" if ratios[short, peer] else "" for peer in peers]
-        print(f"| **Geometric mean, {title}** | | {' | '.join(cells)} |")
-    return int(failed)
+    groups = defaultdict(dict)
+    for title, workload in matching(options.pattern):
+        times = groups[GROUPS[workload.short]][title] = measure(workload, engines, options.rounds)
+        row(title, [times], engines)
+    for name, group in groups.items():
+        row(f"**Geometric mean, {name}**", list(group.values()), engines, with_time=False)
+    if options.cases:
+        row(f"**Geometric mean, {options.cases.stem} cases**", list(replay(options.cases, engines)), engines)
+    measured = {title: times for group in groups.values() for title, times in group.items()}
+    if options.chart:
+        rows = defaultdict(list)
+        for name, group in groups.items():
+            for title, times in group.items():
+                rows[name if name == GROUPS[True] else title.partition(":")[0]] += ratios([times], ours, peers[0])
+        options.chart.write_text(draw(rows, f"Speed of {ours} over {peers[0]}"), "utf-8")
+    return int(any(times[ours] is None for times in measured.values()))
 
 
 raise SystemExit(main())

@@ -1,14 +1,9 @@
 """Times the browser build in Chromium, beside a bare Pyodide. Run `make site` first."""
 
 import gzip
-import runpy
 import statistics
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
-from playwright.sync_api import sync_playwright
-
+from benchmarks.chromium import new_page, served
 from wasm_build.tools import ROOT
 
 ROUNDS = 5
@@ -24,18 +19,10 @@ SCRIPTS = {
     + """await bash.exec('echo hi'); start = performance.now();
     for (let call = 0; call < 1000; call++) await bash.exec('echo hi');""",
 }
-served: list[str] = []
 
 
-class Handler(SimpleHTTPRequestHandler):
-    def log_message(self, *_):
-        served.append(self.path)
-
-
-def measure(playwright, url: str, script: str) -> float:
-    with playwright.chromium.launch(**runpy.run_path(str(ROOT / "playwright.config.py"))["LAUNCH"]) as browser:
-        page = browser.new_page()
-        page.goto(url)
+def measure(script: str) -> float:
+    with new_page() as page:
         page.wait_for_timeout(300)  # the browser itself is still starting
         served.clear()
         return page.evaluate(
@@ -45,18 +32,12 @@ def measure(playwright, url: str, script: str) -> float:
 
 def main() -> None:
     times, sizes = {name: [] for name in SCRIPTS}, {}
-    with (
-        ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=ROOT)) as server,
-        sync_playwright() as playwright,
-    ):
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        for _ in range(ROUNDS):
-            for name, script in SCRIPTS.items():
-                times[name].append(measure(playwright, f"http://127.0.0.1:{server.server_port}/dist/", script))
-                if name not in sizes:
-                    files = [ROOT / path[1:] for path in served if (ROOT / path[1:]).is_file()]
-                    sizes[name] = sum(len(gzip.compress(file.read_bytes(), 6)) for file in files)
-        server.shutdown()
+    for _ in range(ROUNDS):
+        for name, script in SCRIPTS.items():
+            times[name].append(measure(script))
+            if name not in sizes:
+                files = [ROOT / path[1:] for path in served if (ROOT / path[1:]).is_file()]
+                sizes[name] = sum(len(gzip.compress(file.read_bytes(), 6)) for file in files)
     for name, taken in times.items():
         size = f"{sizes[name] / 1e6:.2f} MB gzipped"
         print(f"{name:24} {statistics.median(taken):6.0f} ms (worst {max(taken):.0f}), {size}")

@@ -1,13 +1,11 @@
 """What the budget costs: the workloads as they are, and with its counting taken out. `python -m benchmarks.guards`."""
 
-import pkgutil
 from contextlib import ExitStack
-from importlib import import_module
 from statistics import geometric_mean
 from unittest.mock import patch
 
-from benchmarks import workloads
 from benchmarks.engines import pybash
+from benchmarks.workloads import matching
 from pybash.compiler.codegen import Source
 from pybash.kernel.budget import Budget
 
@@ -25,16 +23,14 @@ def unguarded(workload):
         for method in ("check_time", "reserve", "reserve_for_command", "hold", "release"):
             stack.enter_context(patch.object(Budget, method, staticmethod(bool)))  # as cheap as a call can be
         stack.enter_context(patch.object(Budget, "charge_steps", staticmethod((0).__and__)))  # always 0
-        return pybash(workload.script, workload.files)[0]
+        return pybash(workload.text(0), workload.files)[0]
 
 
 if __name__ == "__main__":
     ratios = {}
-    for module in pkgutil.iter_modules(workloads.__path__):
-        for workload in import_module(f"{workloads.__name__}.{module.name}").workloads():
-            if not workload.short:
-                workload = workload._replace(script=workload.script.replace("@ROUND@", "0"))
-                pairs = [(pybash(workload.script, workload.files)[0], unguarded(workload)) for _ in range(5)]
-                ratios[workload.name] = min(pair[0] for pair in pairs) / min(pair[1] for pair in pairs)
+    for title, workload in matching(""):
+        if not workload.short:
+            pairs = [(pybash(workload.text(0), workload.files)[0], unguarded(workload)) for _ in range(5)]
+            ratios[title] = min(pair[0] for pair in pairs) / min(pair[1] for pair in pairs)
     worst = max(ratios, key=ratios.get)
     print(f"The guards add {geometric_mean(ratios.values()) - 1:.1%}; at most {ratios[worst] - 1:.1%}, in {worst!r}")

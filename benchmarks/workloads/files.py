@@ -20,9 +20,9 @@ SCRIPTS = {
 }
 
 
-def workloads():
+def workloads(scale):
     for name, script in SCRIPTS.items():
         yield Workload(f"{name}, 12 files", f"{script} # @ROUND@", project(3, 4), short=True)
-        yield Workload(f"{name}, 3,000 files", f"{script} # @ROUND@", project(100, 30))
-    yield Workload("xargs -n 1", "seq 2000 | xargs -n 1 echo @ROUND@ | wc -l")
-    yield Workload("seq and gzip", "seq 100000 | gzip | gunzip | tail -n 1 # @ROUND@")
+        yield Workload(f"{name}, 3,000 files", f"{script} # @ROUND@", project(100 * scale, 30))
+    yield Workload("xargs -n 1", f"seq {2000 * scale} | xargs -n 1 echo @ROUND@ | wc -l")
+    yield Workload("seq and gzip", f"seq {100_000 * scale} | gzip | gunzip | tail -n 1 # @ROUND@")

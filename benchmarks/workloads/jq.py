@@ -38,8 +38,8 @@ def records(count):
     ]
 
 
-def workloads():
-    small, rows = {"a.json": json.dumps(records(5))}, records(20_000)
+def workloads(scale):
+    small, rows = {"a.json": json.dumps(records(5))}, records(20_000 * scale)
     yield Workload("jq field", """echo '{"a": {"b": @ROUND@}}' | jq .a.b""", short=True)
     yield Workload("jq small filter", "jq -c 'map(select(.age > 30) | .name)' a.json # @ROUND@", small, short=True)
     yield Workload("jq new program", "jq -c 'map(select(.id != @ROUND@) | {name})' a.json", small, short=True)

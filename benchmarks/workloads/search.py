@@ -41,7 +41,7 @@ SHORT_SCRIPTS = {
 }
 
 
-def log(lines=50_000):
+def log(lines):
     pick = random.Random(1)
     return "".join(
         f"2024-03-{1 + n // 2000 % 28:02}T{n // 60 % 24:02}:{n % 60:02}:{pick.randrange(60):02}Z "
@@ -55,7 +55,7 @@ def log(lines=50_000):
     )
 
 
-def tree(files=2000):
+def tree(files):
     pick = random.Random(2)
 
     def source():
@@ -69,8 +69,8 @@ def tree(files=2000):
     return {f"src/package{n % 50}/module{n}.{'md' if n % 7 == 0 else 'py'}": source() for n in range(files)}
 
 
-def workloads():
-    for scripts, files in ((LOG_SCRIPTS, {"log": log()}), (TREE_SCRIPTS, tree())):
+def workloads(scale):
+    for scripts, files in ((LOG_SCRIPTS, {"log": log(50_000 * scale)}), (TREE_SCRIPTS, tree(2000 * scale))):
         for name, script in scripts.items():
             yield Workload(name, f"{script} # @ROUND@", files)
     for name, script in SHORT_SCRIPTS.items():

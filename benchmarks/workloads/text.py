@@ -17,6 +17,12 @@ SCRIPTS = {
     "tr -s": "tr -cs a-z '\\n' < table",
     "wc": "wc table",
     "diff": "diff -u table edited",
+    "most frequent": "sort words | uniq -c | sort -rn | head -n 3",
+    "paste": "paste words numbers",
+    "tac": "tac table",
+    "nl": "nl table",
+    "base64": "base64 table | base64 -d",
+    "sha256sum": "sha256sum table",
 }
 
 
@@ -30,8 +36,8 @@ def files(count):
     return {name: "\n".join(lines) + "\n" for name, lines in lists.items()}
 
 
-def workloads():
-    for size, count in (("small", 20), ("large", 100_000)):
+def workloads(scale):
+    for size, count in (("small", 20), ("large", 100_000 * scale)):
         available = files(count)
         for name, script in SCRIPTS.items():
             used = {path: text for path, text in available.items() if path in script.split()}
