@@ -10,6 +10,13 @@ from pybash.kernel.waiting import give_way
 from pybash.text import encode
 
 
+def _lines(block: bytes, end: bytes) -> list[bytes]:
+    lines = block.split(end)
+    if not lines[-1]:
+        lines.pop()
+    return lines
+
+
 class Input:
     """`name` is the operand as it was written, or "-" for standard input."""
 
@@ -90,16 +97,14 @@ class Input:
     async def line_lists(self, end: bytes = b"\n") -> AsyncIterator[list[bytes]]:
         """The lines of each block, without their ends."""
         async for block in self.line_blocks(end):
-            lines = block.split(end)
-            if not lines[-1]:
-                lines.pop()
-            yield lines
+            yield _lines(block, end)
 
     async def read_lines(self, end: bytes = b"\n") -> list[bytes]:
         """All the remaining lines without their ends, held until the command ends."""
         lines: list[bytes] = []
-        async for batch in self.line_lists(end):
-            self._hold(sum(map(len, batch)) + OBJECT_SIZE * len(batch))
+        async for block in self.line_blocks(end):
+            batch = _lines(block, end)
+            self._hold(len(block) + OBJECT_SIZE * len(batch))
             lines += batch
         return lines
 

@@ -50,7 +50,8 @@ async def _run(ctx: Context, machine: Machine, source: Input) -> None:
             problem = f"Runtime error: {error}\n"
         text, in_braces = "", False
         await machine.output.flush()
-        await ctx.stderr.print(problem)
+        if problem:
+            await ctx.stderr.print(problem)
     if text:
         await ctx.stderr.print(f"{name} {number}: syntax error\n")
 

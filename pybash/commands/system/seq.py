@@ -111,7 +111,11 @@ def _runs(ctx: Context, options: Options) -> Iterator[str]:
 
         before, directive, after = _directive(f"%0{width}.{places}f" if options.format is None else options.format)
         ctx.budget.reserve((directive.size + len(before + after)) * _BATCH)
-        texts = (before + directive.real(Decimal(f"{value}e-{places}")) + after for value in values)
+        exact = not places and max(abs(start), abs(end)) < 1 << 53  # as floats
+        if exact and re.fullmatch(r"%[-+0]?[0-9]{0,3}(?:\.[0-9]{1,2})?[efg]", directive.text):
+            texts = (before + text + after for text in map(directive.text.__mod__, values))
+        else:
+            texts = (before + directive.real(Decimal(f"{value}e-{places}")) + after for value in values)
     return takewhile(bool, (separator.join(islice(texts, _BATCH)) for _ in count()))
 
 

@@ -79,7 +79,10 @@ def _table(ctx: Context, lines: list[str], options: Options) -> list[str]:
         splitter, lines = re.compile("[ \t]+"), [line.strip(" \t") for line in lines]
     else:
         splitter = re.compile(f"[{re.escape(options.separators)}\n]")
-    rows = [[line] if options.limit == 1 else splitter.split(line, max(options.limit - 1, 0)) for line in lines]
+    if options.separators and len(options.separators) == 1:
+        rows = [line.split(options.separators, min(options.limit, 1 << 30) - 1) for line in lines]
+    else:
+        rows = [[line] if options.limit == 1 else splitter.split(line, max(options.limit - 1, 0)) for line in lines]
     names = options.names.split(",") if options.names else []
     count = max(map(len, [names, *rows]))
     ctx.budget.reserve(count * len(rows) * OBJECT_SIZE)
@@ -87,17 +90,21 @@ def _table(ctx: Context, lines: list[str], options: Options) -> list[str]:
     shown = [at for at in dict.fromkeys([*_columns(options.order, names, count), *range(count)]) if at not in hidden]
     if names and not (options.no_headings or options.json):
         rows.insert(0, names)
-    rows = [row + [""] * (count - len(row)) for row in rows]
+    rows = [row if len(row) == count else row + [""] * (count - len(row)) for row in rows]
     if options.json:
         return _json(options.name, names, rows, shown)
     columns = []
     for at in shown:
         cells = [row[at] for row in rows]
-        widths = list(map(width, cells))
+        joined = "".join(cells)
+        narrow = joined.isascii() and joined.isprintable()
+        widths = list(map(len if narrow else width, cells))
         widest = max(widths)
         ctx.budget.reserve((widest + len(options.gap)) * len(rows) * len(shown))
         if at in right:
             cells = [" " * (widest - used) + cell for cell, used in zip(cells, widths, strict=True)]
+        elif at != shown[-1] and narrow:
+            cells = [cell.ljust(widest) for cell in cells]
         elif at != shown[-1]:
             cells = [cell + " " * (widest - used) for cell, used in zip(cells, widths, strict=True)]
         columns.append(cells)

@@ -1,5 +1,7 @@
 """fold: break long lines."""
 
+import re
+
 from pybash.commands import Arguments, Context, command, flag, operands, option
 from pybash.commands.text.options import integer
 
@@ -26,8 +28,6 @@ def _overflow(line: bytes, start: int, width: int) -> int:
 
 def _fold(line: bytes, options: Options) -> list[bytes]:
     width, plain = options.width, options.in_bytes or len(line.translate(None, b"\t\b\r")) == len(line)
-    if plain and not options.at_spaces:
-        return [line[start : start + width] for start in range(0, len(line) or 1, width)]
     pieces, start = [], 0
     while (stop := start + width if plain else _overflow(line, start, width)) < len(line):
         if options.at_spaces:
@@ -42,4 +42,9 @@ async def fold(ctx: Context, options: Options) -> None:
     async for source in ctx.inputs(options.files):
         async for block in source.line_blocks():
             ctx.budget.reserve(len(block) // options.width * 64)
-            await ctx.stdout.write(b"\n".join([piece for line in block.split(b"\n") for piece in _fold(line, options)]))
+            plain = options.in_bytes or not any(map(block.__contains__, b"\t\b\r"))
+            if plain and not options.at_spaces and options.width < 1 << 16:
+                pieces = re.findall(rb"(?m).{1,%d}|^$" % options.width, block)
+            else:
+                pieces = [piece for line in block.split(b"\n") for piece in _fold(line, options)]
+            await ctx.stdout.write(b"\n".join(pieces))

@@ -149,7 +149,11 @@ async def hexdump(ctx: Context, options: Options) -> None:
         return
     unrolled = [_unroll(units, block) for units in formats]
 
+    canonical = options.formats == [_CANONICAL]
+
     def show(offset: int, row: bytes) -> str:
+        if canonical and len(row) == block:  # by far the commonest, and thirty times as fast so
+            return f"{offset:08x}  {row[:8].hex(' ')}  {row[8:].hex(' ')}  |{row.translate(DOTTED).decode()}|\n"
         return "".join([_render(pieces, offset, row, block) for pieces in unrolled])
 
     stretch = Stretch(ctx, options.files, options.skip, options.limit)

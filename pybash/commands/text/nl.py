@@ -6,7 +6,7 @@ from pybash.commands import Arguments, CommandError, Context, UsageError, comman
 from pybash.commands.text.options import integer
 from pybash.text import decode
 
-_FORMATS = {"ln": b"%-*d", "rn": b"%*d", "rz": b"%0*d"}
+_FORMATS = {"ln": b"%%-%dd", "rn": b"%%%dd", "rz": b"%%0%dd"}
 
 
 class Options(Arguments):
@@ -64,6 +64,12 @@ def _chooser(style: str, section: str, blanks: int) -> Callable[[bytes], object]
     return every if style[0] == "a" else len if style[0] == "t" else lambda line: False
 
 
+def _interleaved(numbers: range, lines: list[bytes]) -> tuple[object, ...]:
+    values: list[object] = [None] * (2 * len(lines))
+    values[::2], values[1::2] = numbers, lines
+    return tuple(values)
+
+
 @command("nl", notes="A STYLE is a (all lines), t (those that are not empty), n (none) or pBRE (those that match).")
 async def nl(ctx: Context, options: Options) -> None:
     if options.format not in _FORMATS:
@@ -72,17 +78,21 @@ async def nl(ctx: Context, options: Options) -> None:
     choosers = [_chooser(style, section, options.blanks) for section, style in styles.items()]
     mark = options.delimiter + b":" * (len(options.delimiter) == 1)
     sections = {mark * times: chooser for times, chooser in enumerate(choosers, 1) if mark}
-    template = _FORMATS[options.format] + options.separator.replace(b"%", b"%%") + b"%b"
+    template = _FORMATS[options.format] % options.width + options.separator.replace(b"%", b"%%") + b"%b"
     number, chosen, width = options.start, choosers[1], options.width
     async for source in ctx.inputs(options.files):
         async for lines in source.line_lists():
             ctx.budget.reserve(len(lines) * (width + len(options.separator)))
+            if chosen is len and options.increment and all(lines) and sections.keys().isdisjoint(lines):
+                numbers = range(number, number := number + options.increment * len(lines), options.increment)
+                await ctx.stdout.write((template + b"\n") * len(lines) % _interleaved(numbers, lines))
+                continue
             for index, line in enumerate(lines):
                 if line in sections:
                     chosen, lines[index] = sections[line], b""
                     number = number if options.keep_counting else options.start
                 elif chosen(line):
-                    lines[index] = template % (width, number, line)
+                    lines[index] = template % (number, line)
                     number += options.increment
                 else:
                     lines[index] = b" " * (width + len(options.separator)) + line

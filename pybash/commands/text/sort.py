@@ -2,23 +2,31 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Callable
-from functools import cmp_to_key
-from itertools import compress
-from operator import ne
+from functools import cmp_to_key, partial
+from itertools import chain, compress, repeat
+from operator import ne, not_
 from typing import Any
 
 from pybash.commands import CommandError, Context, command, either, flag, operands, option, refused
 from pybash.commands.arguments import choose
 from pybash.commands.text.options import LineOptions, listed_files
-from pybash.commands.text.sort_keys import Key, TooPreciseError, check_compatible, column, parse_key
+from pybash.commands.text.sort_keys import Key, TooPreciseError, column, parse_key, with_letters
 from pybash.kernel.budget import OBJECT_SIZE
 from pybash.syntax.quoting import quote_name
 from pybash.text import decode, encode
 
 _RUN = 1 << 16  # how many lines are handled between two pauses
+_MANY, _TOO_MANY = 500, 1 << 21  # between these, counting lines or keys pays, and takes little time
+_WHOLE_LINE = _ASCENDING, _DESCENDING = Key(), Key("r")
 _WORDS = {"general-numeric": "g", "human-numeric": "h", "month": "M", "numeric": "n", "random": "R", "version": "V"}
 _descending = cmp_to_key(lambda left, right: (left < right) - (left > right))  # type: ignore[operator]
+
+
+def _in_turn(values: list[Any]) -> Callable[[Any], Any]:
+    """A `key` for sorting lines by `values`. It is twice as fast as sorting indexes: CPython asks for keys in order."""
+    return partial(next, iter(values))
 
 
 def _ordering(word: str) -> str:
@@ -72,6 +80,8 @@ class Options(LineOptions):
     @classmethod
     def rewrite(cls, words: list[str]) -> list[str]:
         """`+POS1 -POS2` is the old way to write a key. It counts from zero, and ends before POS2."""
+        if "+" not in "".join(words):
+            return words
         rewritten: list[str] = []
         for before, word in zip(["", *words], words, strict=False):
             found = (
@@ -92,18 +102,16 @@ class Sorter:
     def __init__(self, ctx: Context, options: Options, salt: bytes) -> None:
         self.ctx, self.options, self.salt = ctx, options, salt
         letters = "".join(options.letters)
-        self.keys = [key if key.letters else key._replace(letters=letters) for key in options.keys or [Key()]]
         try:
-            for key in self.keys:
-                check_compatible(key)
+            self.keys = [with_letters(key, letters) for key in options.keys or [_ASCENDING]]
         except ValueError as error:
             raise CommandError(str(error)) from None
-        whole_line = Key("r" * ("r" in letters))
+        whole_line = _DESCENDING if "r" in letters else _ASCENDING
         if self.keys != [whole_line] and not (options.stable or options.unique):
             self.keys.append(whole_line)
 
     async def _column(self, lines: list[bytes], key: Key, exact: bool = False) -> list[Any]:
-        if key in (Key(), Key("r")):
+        if key in _WHOLE_LINE:
             return lines
         values: list[Any] = []
         for start in range(0, len(lines), _RUN // 4):
@@ -116,27 +124,51 @@ class Sorter:
             await self.ctx.budget.pause()
         return values
 
-    async def _sort_in_runs(self, items: list[Any], key: Callable[[Any], Any] | None, reverse: bool) -> None:
+    async def _sort_by(self, lines: list[bytes], values: list[Any], key: Key) -> None:
         """Python's sort merges the runs that it finds, so no single call here takes long."""
-        size = _RUN
-        while size * 2 < len(items):
-            for start in range(0, len(items), size):
-                items[start : start + size] = sorted(items[start : start + size], key=key, reverse=reverse)
+        size, reverse, keyed = _RUN, "r" in key.letters, values is not lines
+        while size * 2 < len(lines):
+            for start in range(0, len(lines), size):
+                run = slice(start, start + size)
+                lines[run] = sorted(lines[run], key=_in_turn(values[run]) if keyed else None, reverse=reverse)
+                if keyed:
+                    values[run] = sorted(values[run], reverse=reverse)
                 await self.ctx.budget.pause()
             size *= 8
-        items.sort(key=key, reverse=reverse)
+        lines.sort(key=_in_turn(values) if keyed else None, reverse=reverse)
+
+    async def _sort_by_all(self, lines: list[bytes], keys: list[Key]) -> list[bytes]:
+        """One stable pass for each key, from the least significant."""
+        for key in reversed(keys):
+            await self._sort_by(lines, lines if key in _WHOLE_LINE else await self._column(lines, key), key)
+        return lines
+
+    async def _sort_by_first(self, lines: list[bytes]) -> list[bytes]:
+        """The other keys matter only to the lines that tie in the first."""
+        first, *others = self.keys
+        if not others or not _MANY < len(lines) < _TOO_MANY or first in _WHOLE_LINE:
+            return await self._sort_by_all(lines, self.keys)
+        values = await self._column(lines, first)
+        counts = Counter(values)
+        if len(counts) == len(lines) or len(counts) == len(set(lines)):  # only equal lines tie
+            await self._sort_by(lines, values, first)
+            return lines
+        repeated = {value for value, count in counts.items() if count > 1}
+        ties = list(map(repeated.__contains__, values))
+        value_of, alone = dict(compress(zip(lines, values, strict=True), ties)), list(map(not_, ties))
+        tied = await self._sort_by_all(list(compress(lines, ties)), others)
+        lines = [*compress(lines, alone), *tied]
+        await self._sort_by(lines, [*compress(values, alone), *map(value_of.get, tied)], first)
+        return lines
 
     async def sort(self, lines: list[bytes]) -> list[bytes]:
-        """One stable pass for each key, from the least significant."""
-        for key in reversed(self.keys):
-            values = await self._column(lines, key)
-            if values is lines:
-                await self._sort_in_runs(lines, None, "r" in key.letters)
-            else:
-                order = list(range(len(lines)))
-                await self._sort_in_runs(order, values.__getitem__, "r" in key.letters)
-                lines = [lines[index] for index in order]
-        return lines
+        """Where lines repeat, as they do before `uniq -c`, only the different ones are sorted."""
+        sample = lines[:: len(lines) // _MANY] if _MANY < len(lines) < _TOO_MANY else ()
+        if self.keys[-1] not in _WHOLE_LINE or len(set(sample)) * 2 >= len(sample):
+            return await self._sort_by_first(lines)
+        counts = Counter(lines)
+        different = await self._sort_by_first(list(counts))
+        return list(chain.from_iterable(map(repeat, different, map(counts.__getitem__, different))))
 
     async def ranks(self, lines: list[bytes], directed: bool = True) -> list[Any]:
         """For each line, one value that compares as the line does."""
@@ -188,7 +220,7 @@ async def sort(ctx: Context, options: Options) -> int:
         lines = await sorter.merge(files)
     else:
         lines = files[0] if len(files) == 1 else [line for lines in files for line in lines]
-        if options.unique and sorter.keys in ([Key()], [Key("r")]):
+        if options.unique and sorter.keys in ([_ASCENDING], [_DESCENDING]):
             lines, options.unique = list(dict.fromkeys(lines)), False
         lines = await sorter.sort(lines)
     if options.unique:

@@ -1,6 +1,7 @@
 """sort's keys: where each lies in a line, and what it is compared as. They are worked out for many lines at once."""
 
 import re
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from pybash.commands.shared.versions import version_key
@@ -33,6 +34,7 @@ class Key(NamedTuple):
     last_char: int = 0
 
 
+@script_cache(maxsize=64)
 def parse_key(text: str) -> Key:
     rest = text
 
@@ -69,10 +71,14 @@ def parse_key(text: str) -> Key:
     return Key(letters + more.replace("b", "e"), field, char, last_field, last_char)
 
 
-def check_compatible(key: Key) -> None:
+@script_cache(maxsize=64)
+def with_letters(key: Key, default: str) -> Key:
+    """A key without ordering options of its own takes the command's."""
+    key = key if key.letters else key._replace(letters=default)
     letters = set(key.letters)
     if len(letters & set("nghM")) + bool(letters & set("VRdi")) > 1:
         raise ValueError(f"options '-{''.join(each for each in 'dfghiMnRV' if each in letters)}' are incompatible")
+    return key
 
 
 def _blanks(end: bytes) -> bytes:
@@ -106,10 +112,14 @@ def _texts(lines: list[bytes], key: Key, separator: bytes | None, end: bytes) ->
         return lines
     if separator and key[2:] == (1, key.field, 0) and "b" not in key.letters:
         count, index = key.field, key.field - 1
-        try:
+        with suppress(IndexError):
             return [line.split(separator, count)[index] for line in lines]
-        except IndexError:
-            pass
+    if separator is None and end == b"\n" and key[2:] == (1, key.field, 0) and "n" in key.letters:
+        count, index = key.field, key.field - 1  # a number does not mind the blanks that `split` drops
+        joined = b"".join(lines)
+        if not (b"\r" in joined or b"\v" in joined or b"\f" in joined):
+            with suppress(IndexError):
+                return [line.split(None, count)[index] for line in lines]
     locator = _locator(key, None if separator is None else b"\xff" if separator == end else separator, end)
     found = locator.findall(end.join(lines) + end)
     return found if locator.groups == 1 else [upto[len(before) :] for before, upto in found]

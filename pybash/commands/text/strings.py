@@ -33,7 +33,7 @@ async def strings(ctx: Context, options: Options) -> None:
         raise CommandError(f"invalid minimum string length {options.least}")
     printable = b"\t -~" + b"\n-\r" * options.whitespace + b"\x80-\xff" * (options.encoding == "S")
     unit = _UNITS[options.encoding] % b"[%b]" % printable
-    pattern = re.compile(b"(?:%b)+" % unit)
+    pattern = re.compile(unit + b"+" if options.encoding in "sS" else b"(?:%b)+" % unit)
     async for source in ctx.inputs(options.files, "'{path}': No such file", "Warning: '{path}' is a directory"):
         name = encode(("{standard input}" if source.name == "-" else source.name) + ": ") * options.names
         pending, offset = b"", 0

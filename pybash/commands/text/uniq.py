@@ -1,7 +1,7 @@
 """uniq: report or drop adjacent lines that repeat."""
 
 import re
-from itertools import compress, count
+from itertools import compress
 from operator import ne, sub
 
 from pybash.commands import Context, UsageError, command, either, flag, operands, option
@@ -71,13 +71,15 @@ class Groups:
     def counted(self, lines: list[bytes]) -> list[bytes]:
         """The groups that this batch ends. No lines stands for the end of the input."""
         flags = self._starts(lines) if lines else [True]
-        starts = list(compress(count(), flags))
+        starts = list(compress(range(len(flags)), flags))
         firsts = [self.line, *compress(lines or [b""], flags)]
         *sizes, self.size = map(sub, [*starts, len(lines)], [-self.size, *starts])
         self.line = firsts.pop()
         least, most = 1 + self.options.repeated, 1 if self.options.unique else 1 << 62
         # Few sizes occur, so each is judged and formatted only once.
-        prefixes = {size: b"%7d " % size * self.options.count for size in set(sizes) if least <= size <= most}
+        prefixes = {size: b"%7d " % size for size in set(sizes) if least <= size <= most}
+        if not self.options.count:
+            return list(compress(firsts, map(prefixes.__contains__, sizes)))
         return [prefixes[size] + line for size, line in zip(sizes, firsts, strict=True) if size in prefixes]
 
     def whole(self, lines: list[bytes]) -> list[bytes]:

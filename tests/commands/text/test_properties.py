@@ -7,6 +7,7 @@ from random import Random
 import pytest
 
 from pybash import Bash
+from pybash.commands.text import sort
 from tests.recorded import run_real_bash
 
 needs_gnu = pytest.mark.skipif(sys.platform != "linux" or not shutil.which("diff"), reason="needs the GNU tools")
@@ -90,3 +91,20 @@ def test_cut_treats_a_regular_table_as_it_does_a_ragged_one(fields):
     files = {"table": "".join(f"{n},b,,d{n}\n" for n in range(500))}
     script = f"cmp <(cut -d, -f{fields} table) <(echo x | cat table - | cut -d, -f{fields} | head -n -1)"
     assert Bash(files=files).exec(script).exit_code == 0
+
+
+@pytest.mark.parametrize(
+    "keys", ["", "-r", "-n", "-k2,2n", "-k2,2nr -k1,1", "-k1,1 -k3,3rn", "-s -k2,2n", "-f", "-u -k2"]
+)
+@pytest.mark.parametrize("kinds", [4, 900])
+def test_sort_gives_the_same_order_by_each_of_its_routes(keys, kinds, monkeypatch):
+    random = Random(kinds)
+    rows = [f"{random.choice('aAb12')} {random.randrange(kinds)}\t{random.choice([1, 2, ''])}\n" for _ in range(1200)]
+    bash = Bash(files={"rows": "".join(rows)})
+    usual = bash.exec(f"sort {keys} rows").stdout
+    monkeypatch.setattr(sort, "_RUN", 16)
+    in_runs = bash.exec(f"sort {keys} rows").stdout
+    monkeypatch.setattr(sort, "_TOO_MANY", 0)
+    assert usual == in_runs == bash.exec(f"sort {keys} rows").stdout
+    assert bash.exec(f"sort -c {keys}", stdin=usual).exit_code == 0
+    assert "-u" in keys or sorted(usual.splitlines(True)) == sorted(rows)

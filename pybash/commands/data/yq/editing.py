@@ -71,7 +71,7 @@ class _Bare(str):
 def _build(value: Value) -> Any:
     from ruamel.yaml.scalarstring import DoubleQuotedScalarString, LiteralScalarString
 
-    from pybash.commands.data.yq.yaml_values import plain_scalar
+    from pybash.commands.data.yq.yaml_plain import plain_scalar
 
     check(400)
     if type(value) is dict:

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from pybash.commands import CommandError, Context
 from pybash.commands.data.reading import csv_text, open_table, read_records, read_text, typed
+from pybash.commands.data.yq.yaml_plain import load_plain
 from pybash.commands.jq.reader import JsonError, values_in
 from pybash.commands.jq.values import Literal, Value
 from pybash.commands.jq.writer import to_json
@@ -86,6 +87,8 @@ async def parse(ctx: Context, text: str, format: str, name: str, dialect: Dialec
     nesting = ctx.budget.limits.nesting
     try:
         if format == "yaml":
+            if documents := await load_plain(ctx, text):
+                return documents
             from pybash.commands.data.yq.yaml_values import load_yaml
 
             return await load_yaml(ctx, text)

@@ -1,7 +1,6 @@
 """YAML documents as jq values, by YAML 1.2's core schema. Dates stay text, and keys become text."""
 
 import io
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -10,26 +9,15 @@ from ruamel.yaml import YAML, events
 from ruamel.yaml.error import YAMLError
 
 from pybash.commands import Context
-from pybash.commands.data.reading import NUMBER
-from pybash.commands.jq.values import Literal, Value, parse_number
+from pybash.commands.data.yq.yaml_plain import plain_scalar
+from pybash.commands.jq.values import Value
 from pybash.commands.jq.writer import to_json
 from pybash.kernel.budget import OBJECT_SIZE
 from pybash.limits import LimitExceeded
 from pybash.pattern.watchdog import check
 
-_WORDS: dict[str, Value] = {"": None, "~": None, ".NaN": float("nan")}
-for _word, _value in ("null", None), ("true", True), ("false", False), (".nan", float("nan")):
-    _WORDS |= dict.fromkeys((_word, _word.title(), _word.upper()), _value)
-_WORDS |= {sign + word: float(sign + "inf") for sign in ("", "+", "-") for word in (".inf", ".Inf", ".INF")}
-_ODDLY_SPELLED = re.compile("0x[0-9a-fA-F]{1,64}|0o[0-7]{1,64}|0[0-9]{1,64}")
 _TYPED_TAGS = tuple(f"tag:yaml.org,2002:{name}" for name in ("int", "float", "bool", "null"))
 _MERGE = object()
-
-
-class _Digits(str):
-    """A number as JSON has it. YAML prints its `spelling`, such as 0755."""
-
-    spelling: str
 
 
 class Watched(io.StringIO):
@@ -52,17 +40,6 @@ def yaml_errors() -> Iterator[None]:
         mark = getattr(error, "problem_mark", None)
         problem = getattr(error, "problem", None) or str(error).partition("\n")[0]
         raise ValueError(f"line {mark.line + 1}: {problem}" if mark else problem) from None
-
-
-def plain_scalar(text: str) -> Value:
-    if text in _WORDS:
-        return _WORDS[text]
-    if _ODDLY_SPELLED.fullmatch(text):
-        digits = _Digits(int(text, 0 if text[1] in "xo" else 10))
-        number = Literal(digits)
-        number.text, digits.spelling = digits, text
-        return number
-    return parse_number(text.removeprefix("+")) if NUMBER.fullmatch(text) else text
 
 
 def key_text(key: Value) -> str:
