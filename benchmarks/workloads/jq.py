@@ -15,6 +15,8 @@ BULK = {
     "csv": "jq -r '.[] | [.id, .name, .address.city] | @csv' all.json",
     "reduce": "jq -c 'reduce .[] as $r ({}; .[$r.address.city] += $r.age)' all.json",
     "update": "jq -c 'map(.age += 1 | del(.tags))' all.json",
+    "table": "jq 'reduce .[] as $r ({}; .ages[$r.email] = (.ages[$r.email] // 0) + $r.age) | .ages | length' all.json",
+    "compact lines": "jq -c . lines.json",
     "pretty-print": "jq . all.json",
     "regex": "jq '[.[] | select(.email | test(\"7@.*org$\"))] | length' all.json",
     "lines": "jq -r 'select(.tags | length > 1) | \"\\(.id): \\(.name | ascii_upcase)\"' lines.json",

@@ -71,8 +71,8 @@ class LineSearch:
         for probe, pattern in self._scanners[wide]:
             if probe.needle == "\n":
                 ends += [found.end() - 1 for found in pattern.finditer("\n" + block, 0, len(block))]
-            else:
-                ends += map(_end, pattern.finditer(lowered if probe.folds else block))
+            elif (start := (text := lowered if probe.folds else block).find(probe.needle[:1])) >= 0:  # by memchr
+                ends += map(_end, pattern.finditer(text, start))
         if len(self.probes) > 1:
             ends = sorted(dict.fromkeys(ends))
         if ends and not all(probe.is_sure for probe in probes):

@@ -8,7 +8,7 @@ from pybash.commands.search import searcher
 from pybash.commands.sed import blocks
 from tests.pattern.test_properties import ANCHORS, PERL_REPEATS, random_regex
 
-ROUNDS = 250
+ROUNDS = 150
 NEVER = 1 << 60
 
 

@@ -79,7 +79,7 @@ class Inputs:
         async for block, complete in self._blocks(source):
             pending += block
             self.ctx.hold(len(block))
-            # A large value is tried again when it has doubled, or when a line at the margin may have closed it.
+            # A large value is tried again when it has grown a lot, or a line at the margin may have closed it.
             if not complete and len(pending) < wanted and not (len(block) < 1 << 16 and _may_close(block)):
                 continue
             self.ctx.hold(-len(pending))
@@ -87,7 +87,8 @@ class Inputs:
             text = self._text[used:] + text_of(bytes(pending))
             self._text = text = text if self._lines_before or self._text else text.removeprefix("\ufeff")
             self.ctx.hold(4 * len(pending) * self.slurp)
-            self.ctx.budget.reserve(2 * len(text) + OBJECT_SIZE * sum(map(text.count, ",[{")) * (len(text) > 1 << 22))
+            objects = sum(map(text.count, ",[{")) if len(text) > 1 << 22 else 0
+            self.ctx.budget.reserve(2 * len(text) + OBJECT_SIZE * objects)
             pending.clear()
             self._counted = 0, 0
             used = 0
@@ -98,7 +99,7 @@ class Inputs:
                     await self.ctx.budget.pause()
             except JsonError as error:
                 raise JqError(error.locate(text, self._lines_before)) from None
-            wanted = 3 * (len(text) - used) * (len(text) - used > 1 << 12)
+            wanted = 15 * (len(text) - used) * (len(text) - used > 1 << 12)
 
     def _in_form(self, batch: Batch) -> Batch:
         if not self.streamed:

@@ -111,9 +111,8 @@ class _Writer:
         """Values of one type, or records with the same keys, can be written by loops that run in C."""
         kinds, scalars = set(map(type, values)), self.scalars
         kind = next(iter(kinds)) if len(kinds) == 1 else None
-        check(
-            64 * len(values) + (sum(map(len, values)) * (1 if kind is str else 8) if kind in (str, list, dict) else 0)
-        )
+        size = sum(map(len, values)) * (1 if kind is str else 8) if kind in (str, list, dict) else 0
+        check(size if size > 1 << 16 else 0)  # less is soon freed, or charged as part of its batch
         if kind is str and len(scalars[str](joined := "".join(values))) == len(joined) + 2:  # nothing to escape
             return ['"', values, '"']
         if kind in scalars:
@@ -131,7 +130,8 @@ class _Writer:
             return []
         keys = sorted(keys) if self.style.sort_keys else keys
         layout = self.known_layout(margin, tuple(keys))
-        check(len(layout) * len(values))
+        if len(layout) > 1024:
+            check(len(layout) * len(values))
         first, *gaps = (layout % (("\0",) * len(keys))).split("\0")
         parts: list[Part] = [first]
         for key, gap in zip(keys, gaps, strict=True):

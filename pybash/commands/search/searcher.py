@@ -16,6 +16,7 @@ from pybash.pattern import Regex
 from pybash.pattern.lines import WORTHWHILE, LineSearch, each_matches, lines_at, lines_between
 
 UNLIMITED = 1 << 62
+_CROWDED = 3000  # characters for each match
 _SMALL = 1 << 16  # a file that is read at once
 
 
@@ -58,6 +59,7 @@ class Searcher:
         self._queue: list[tuple[str, bytes]] = []
         self._queued = 0
         self._is_dense = False  # so many lines match that splitting a block beats finding each
+        self._is_crowded = False  # the same, with context
         self._waiting: deque[Lines] = deque()  # lines that may yet be context before a match
 
     @cached_property
@@ -139,6 +141,8 @@ class Searcher:
 
     def _jump(self, blocks: LineSearch, text: str) -> bool:
         """Go from match to match without splitting the other lines, if that is possible."""
+        if self.has_context:
+            return not self.invert and self._jump_with_context(blocks, text)
         if self._plain and self.only_matching and self.shows_lines and not (self.needs_numbers or self.invert):
             matches = blocks.findall(text) if self.limit == UNLIMITED else None
             if matches is not None:
@@ -162,6 +166,28 @@ class Searcher:
             if numbers:
                 self._number, self._counted = numbers[-1], ends[-1]
             self._show(lines_at(text, ends), numbers, ends, True)
+        return True
+
+    def _jump_with_context(self, blocks: LineSearch, text: str) -> bool:
+        """Take the block without the middle of each long gap. A spare line stays there, to keep the two sides apart."""
+        ends = None if self._is_crowded else blocks.ends(text)
+        if ends is None or len(ends) * _CROWDED > len(text) > WORTHWHILE:
+            self._is_crowded = ends is not None or self._is_crowded
+            return False
+        texts, numbers, chosen, start = list[str](), list[int](), list[int](), 0
+        for end in dict.fromkeys([*ends, len(text) - 1]):
+            part = text[start:end]  # a gap, and the line after it
+            first, stop = self._number, self._number + part.count("\n") + 1
+            if stop - first > self.after + self.before + 2:
+                texts += part.split("\n", self.after + 1)[:-1] + part.rsplit("\n", self.before + 1)[1:]
+                numbers += *range(first, first + self.after + 1), *range(stop - self.before - 1, stop)
+            else:
+                texts += part.split("\n")
+                numbers += range(first, stop)
+            chosen.append(len(texts) - 1)
+            self._number, start = stop, end + 1
+        self._counted = len(text)
+        self.take(Lines(texts, numbers, numbers), chosen[: len(ends)])
         return True
 
     def _select(self, text: str, lines: list[str]) -> list[int]:
@@ -198,7 +224,7 @@ class Searcher:
         """Show what is selected in a file or its contents, and say how many lines were."""
         self.start_file()
         self._number, self._offset, self._has_more = 1, 0, not isinstance(source, bytes)
-        may_jump = not (self.needs_offsets or self.has_context)
+        may_jump = not self.needs_offsets
         if isinstance(source, bytes):
             if block := self.inspect(source):
                 self._scan(block, may_jump)

@@ -51,3 +51,5 @@ j() { echo '[{"a":2,"b":"x"},{"a":1,"b":"y"},{"a":2,"b":"w"},{"b":null}]' | jq -
 j 'sort_by(.a, .b)'; j 'group_by(.a) | map(length)'; j 'unique_by(.a)'; j 'min_by(.a), max_by(.a)'; j 'map(.a) | add, min, any, all, indices(2), reverse'
 j '[.[].b | IN("x", "y")]'; j 'sort | .[0]'; j '[[1,2],[3]] | transpose, flatten, [combinations]'; j '[{k:"a", v:1}] | from_entries'; j '[{key:1, value:1}] | from_entries'
 j '.[0] * {b:{c:1}} * {b:{d:2}}'; j 'nth(1; .[]), [skip(3; .[])], isempty(.[])'; j '{(.[0].a): 1}'; j '.[0] | keys, has("a"), in({})'; j '[last(empty)], [nth(9; 1)]'; j '"a" | abs'; j 'null | abs'
+### marks belong to words
+jq -nc '"e\u0301te\u0301 \u0915\u093f a_b" | [scan("\\w+")], [match("\\b"; "g").offset][:2], gsub("\\W"; "-")'

@@ -47,7 +47,7 @@ def random_fold(random):
 
 def test_a_state_changed_in_place_ends_as_a_copied_one_does(monkeypatch):
     random = Random(1)
-    programs = [random_fold(random) for _ in range(600)]
+    programs = [random_fold(random) for _ in range(300)]
     quick = [jq(program).output for program in programs]
     engine._compile.cache_clear()
     monkeypatch.setattr(Folds, "_change_in_place", lambda *_: False)

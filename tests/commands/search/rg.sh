@@ -24,3 +24,5 @@ printf 'a é b\nc\nb' > f; rg --json -C1 b f | sed -E 's/"elapsed(_total)?":\{[^
 mkdir d; printf 'a\0b\n' > d/z; echo a > d/t; rg a d; rg a d/z; rg -c a d/z; rg -a -c a d | sort; rg -l --binary a d | sort
 ### standard input
 echo hi | rg hi; echo hi | rg -H hi; echo hi | rg -n h -; echo hi > f; true | rg hi; echo $?
+### a file behind /dev/stdin
+echo hi > f; rg hi /dev/stdin < f; grep hi /dev/stdin f < f
