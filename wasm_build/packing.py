@@ -27,6 +27,8 @@ grep h c | sed s/h/j/; find . | xargs basename -a; seq 2; for i in *; do printf 
 
 def _everyday_modules() -> set[str]:
     """This comes before the script's own imports, which would count too."""
+    import queue  # noqa: F401 - exec_async, which cannot be run here, imports it
+
     import pybash.browser.bridge
     import pybash.browser.packs
 
@@ -109,7 +111,8 @@ def boot_archive(files: Files) -> bytes:
 def guest_archive(standard: Files) -> bytes:
     """Each run imports afresh, so nothing in it is left to compile or inflate."""
     files = compile_all({path: data for path, data in standard.items() if not path.startswith(NEEDS_JAVASCRIPT)}, {})
-    files |= {f"{name}.pyc": compiled(f"<{name}>", source.encode(), False) for name, source in python_sources().items()}
+    for name, source in python_sources().items():
+        files[f"_pybash/{name}.pyc"] = compiled(f"<_pybash.{name}>", source.encode(), keep_docstrings=False)
     return gzip.compress(zipped(files, ZIP_STORED), 6, mtime=0)
 
 

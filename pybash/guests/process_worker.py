@@ -6,7 +6,10 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import Future
 from contextlib import suppress
+from queue import SimpleQueue
+from threading import Thread
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -24,13 +27,22 @@ class ProcessWorker:
         argv = [sys.executable, "-I", "-c", _START, language, self.mailbox, home, *filter(None, sys.path)]
         pipe = subprocess.PIPE
         self.process = subprocess.Popen(argv, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
+        self._messages: SimpleQueue[tuple[object, Future[bytes]] | None] = SimpleQueue()
+        Thread(target=self._serve, daemon=True).start()  # one for each message would take longer than the exchange
 
     @property
     def is_usable(self) -> bool:
         return self.owner == os.getpid() and self.process.poll() is None
 
     async def exchange(self, host: "Host", message: object) -> bytes:
-        return await host.block(lambda: self._exchange(message))
+        answer: Future[bytes] = Future()
+        answer.set_running_or_notify_cancel()
+        self._messages.put((message, answer))
+        return await host.join(answer)
+
+    def _serve(self) -> None:
+        for message, answer in iter(self._messages.get, None):
+            answer.set_result(self._exchange(message))
 
     def _exchange(self, message: object) -> bytes:
         assert self.process.stdin and self.process.stdout
@@ -45,6 +57,7 @@ class ProcessWorker:
     def kill(self) -> None:
         if self.owner != os.getpid():  # the host has forked, and this is its parent's
             return
+        self._messages.put(None)
         self.process.kill()
         with suppress(OSError, ValueError), self.process:
             pass  # leaving the block closes the pipes and waits

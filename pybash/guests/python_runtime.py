@@ -15,15 +15,18 @@ from pybash.guests.sources import python_sources
 _BOOT = """
 import sys, types
 for name, source in {sources!r}.items():
-    sys.modules[name] = types.ModuleType(name)
-    exec(compile(source, f"<{{name}}>", "exec"), vars(sys.modules[name]))
+    name = f"_pybash.{{name}}".removesuffix(".__init__")
+    module = sys.modules[name] = types.ModuleType(name)
+    module.__package__ = "_pybash"
+    exec(compile(source, f"<{{name}}>", "exec"), vars(module))
+module.main()
 """
 
 
 class Runtime:
     def __init__(self, call: Callable[[bytes], bytes], mailbox: str) -> None:
         self.call, self.mailbox = call, Path(mailbox)
-        self.code = _BOOT.format(sources=python_sources()) + "sys.modules['_pybash_start'].main()"
+        self.code = _BOOT.format(sources=python_sources())
 
     def run(self, memory: int) -> str:
         """What went wrong with the runtime itself, if anything."""

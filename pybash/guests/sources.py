@@ -12,6 +12,6 @@ def node_sources() -> dict[str, str]:
 
 
 def python_sources() -> dict[str, str]:
-    """By the name of the module. Each imports only those before it."""
-    names = (f"_pybash_{part}" for part in ("bridge", "files", "programs", "library", "start"))
+    """The modules of the package `_pybash`. Each imports only those before it."""
+    names = "__init__", "bridge", "files", "programs", "library", "start"
     return {name: (_HERE / "python" / f"{name}.py").read_text("utf-8") for name in names}

@@ -6,13 +6,13 @@ import { build } from "esbuild";
 const OUTPUT = "../../pybash/guests/node/library";
 const MODULES = {
   assert: 'require("./node_modules/assert")',
-  buffer: 'require("./node_modules/buffer")',
   events: 'require("./node_modules/events")',
   path: 'require("path-browserify")',
   querystring: 'require("querystring-es3")',
   stream: 'require("readable-stream")',
   string_decoder: 'require("./node_modules/string_decoder")',
   _abort: 'require("abort-controller")',
+  _buffer: 'require("./node_modules/buffer")',
   _inspect: 'require("node-inspect-extracted")',
   _parser: '{ parse: require("acorn").parse, walk: require("acorn-walk").full }',
   _sucrase: 'require("sucrase")',

@@ -20,11 +20,12 @@ from pybash.kernel.files import BLOCK, OpenFile, RegularFile, Text
 from pybash.kernel.pipes import Collector
 from pybash.kernel.syscalls import Files
 from pybash.limits import LimitExceeded
+from pybash.runtime.clock import zone_file
 
 _MOST_READ = 16 * BLOCK
 _PLAIN = {"access", "chdir", "link", "readlink", "realpath", "rename", "rmdir", "scandir", "symlink", "unlink"}
 _OWN = {"chmod", "close", "fetch", "getcwd", "mkdir", "open", "read", "run", "seek", "sleep", "stat", "truncate"}
-_OWN |= {"exhausted", "out_of_memory", "print", "read_text", "tool", "umask", "utime", "write"}
+_OWN |= {"exhausted", "out_of_memory", "print", "read_text", "tool", "umask", "utime", "write", "zone"}
 
 
 def _pack(data: bytes) -> str:
@@ -85,8 +86,10 @@ class Services:
         self.ctx.release(self._file(fd))
         del self.fds[fd]
 
-    async def read(self, fd: int, size: int) -> str:
-        return _pack(await self._file(fd).read(min(int(size), _MOST_READ))) if size > 0 else ""
+    async def read(self, fd: int, size: int, as_latin1: bool = False) -> str:
+        """QuickJS is slow at base64."""
+        data = await self._file(fd).read(min(int(size), _MOST_READ)) if size > 0 else b""
+        return data.decode("latin-1") if as_latin1 else _pack(data)
 
     async def read_text(self, fd: int) -> str | None:
         """None at the end. This and `print` spare JavaScript the work of converting."""
@@ -94,8 +97,8 @@ class Services:
         text = self._decoders.setdefault(fd, getincrementaldecoder("utf-8")("replace")).decode(data, not data)
         return text if text or data else None
 
-    async def print(self, fd: int, text: str) -> None:
-        await self._file(fd).write(text.encode())
+    async def print(self, fd: int, text: str, as_latin1: bool = False) -> None:
+        await self._file(fd).write(text.encode("latin-1" if as_latin1 else "utf-8"))
 
     async def write(self, fd: int, data: str) -> None:
         await self._file(fd).write(b64decode(data))
@@ -171,6 +174,10 @@ class Services:
         self.ctx.release(transfer)
         response = transfer.response
         return response.status, response.reason, list(response.headers), str(transfer.url), _pack(data)
+
+    async def zone(self, name: str) -> str | None:
+        data = zone_file(name)
+        return _pack(data) if data else None
 
     async def tool(self, path: str, arguments: str) -> str:
         kernel = self.ctx.process.kernel

@@ -52,7 +52,7 @@ async def _run(ctx: Context, options: Options) -> int:
         words, is_typescript = [job["file"], *words[1:]], is_typescript or path.endswith((".ts", ".mts", ".cts"))
     chosen = ctx.process.kernel.javascript
     settings = chosen if isinstance(chosen, JavaScript) else JavaScript()
-    job |= {"code": source.decode("utf-8-sig", "replace"), "argv": [f"/usr/bin/{ctx.name}", *words]}
+    job |= {"code": source.decode("utf-8", "replace").removeprefix("\ufeff"), "argv": [f"/usr/bin/{ctx.name}", *words]}
     job |= {"typescript": is_typescript, "bootstrap": settings.bootstrap, "tools": bool(settings.invoke_tool)}
     return await run_guest(ctx, "javascript", job, settings.memory, settings.memory)
 

@@ -16,4 +16,16 @@ class TextDecoder {
   }
 }
 
-module.exports = { TextDecoder, TextEncoder };
+function btoa(text) {
+  if (/[^\0-\xff]/.test(text)) throw new DOMException("Invalid character", "InvalidCharacterError");
+  return Buffer.from(String(text), "latin1").toString("base64");
+}
+
+function atob(text) {
+  text = String(text).replace(/[\t\n\f\r ]/g, "");
+  if (text.length % 4 === 0) text = text.replace(/==?$/, "");
+  if (/[^A-Za-z0-9+/]/.test(text) || text.length % 4 === 1) throw new DOMException("Invalid character", "InvalidCharacterError");
+  return Buffer.from(text, "base64").toString("latin1");
+}
+
+module.exports = { TextDecoder, TextEncoder, atob, btoa };

@@ -30,7 +30,7 @@
   loaded._bridge = { exports: { call, job } };
   const lazy = {
     _abort: ["AbortController", "AbortSignal"],
-    _encoding: ["TextDecoder", "TextEncoder"],
+    _encoding: ["TextDecoder", "TextEncoder", "atob", "btoa"],
     _fetch: ["fetch", "Headers", "Response"],
     _url: ["URL", "URLSearchParams"],
     buffer: ["Buffer"],

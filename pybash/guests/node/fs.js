@@ -71,9 +71,9 @@ function at(fd, position, action) {
 
 function writeAll(fd, data, encoding = "utf8") {
   process._flush();
-  if (typeof data === "string" && isUtf8(encoding) && data.length < BLOCK) return ask("write", "print", fd, data.toWellFormed());
+  if (typeof data === "string" && isUtf8(encoding)) return process._inBlocks(data, (text) => ask("write", "print", fd, text));
   data = bytes(data, encoding);
-  for (let start = 0; start < data.length; start += BLOCK) ask("write", "write", fd, data.toString("base64", start, start + BLOCK));
+  for (let start = 0; start < data.length; start += BLOCK) ask("write", "print", fd, data.toString("latin1", start, start + BLOCK), true);
 }
 
 const writer = (usual) => (path, data, options) => {
@@ -81,7 +81,7 @@ const writer = (usual) => (path, data, options) => {
   if (typeof data !== "string" && !ArrayBuffer.isView(data)) throw new TypeError('The "data" argument must be a string or a buffer');
   using(path, flag, mode, (fd) => void writeAll(fd, data, encoding ?? undefined));
 };
-const readBlock = (fd, size) => Buffer.from(ask("read", "read", fd, size), "base64");
+const readBlock = (fd, size) => Buffer.from(ask("read", "read", fd, size, true), "latin1");
 const exists = (path) => call("access", named(path ?? ""), 0);
 
 const sync = {
@@ -95,11 +95,12 @@ const sync = {
   readFile(path, options) {
     const { flag, encoding } = settings(options);
     return using(path, flag, undefined, (fd) => {
-      const parts = [];
       if (isUtf8(encoding)) {
-        for (let text; (text = ask("read", "read_text", fd)) !== null; ) parts.push(text);
-        return parts.join("");
+        let whole = "";
+        for (let text; (text = ask("read", "read_text", fd)) !== null; ) whole += text;
+        return whole;
       }
+      const parts = [];
       for (let block; (block = readBlock(fd, BLOCK)).length; ) parts.push(block);
       return encoding ? Buffer.concat(parts).toString(encoding) : Buffer.concat(parts);
     });

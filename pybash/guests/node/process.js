@@ -9,13 +9,18 @@ let pending = "";
 let stdin;
 let isExiting = false;
 
+/** No block ends inside a character. */
+function inBlocks(text, send) {
+  for (let at = 0, end; at < text.length; at = end) {
+    end = at + 16 * BLOCK + (text.codePointAt(at + 16 * BLOCK - 1) > 0xffff);
+    send(text.slice(at, end).toWellFormed());
+  }
+}
+
 function flush() {
   const text = pending;
   pending = "";
-  for (let at = 0, end; at < text.length; at = end) {
-    end = at + 16 * BLOCK + (text.codePointAt(at + 16 * BLOCK - 1) > 0xffff);
-    call("print", 1, text.slice(at, end).toWellFormed());
-  }
+  inBlocks(text, (block) => call("print", 1, block));
 }
 
 /** Text for standard output is gathered for a moment, because each call to the sandbox takes time. */
@@ -66,5 +71,6 @@ Object.assign(process, {
   },
   _finish: () => call("exit", finish(process._awaitsModule ? 13 : undefined)),
   _flush: flush,
+  _inBlocks: inBlocks,
 });
 Object.defineProperty(process, "stdin", { get: () => (stdin ??= require("fs").createReadStream(null, { fd: 0 })) });

@@ -49,3 +49,8 @@ printf 'a\r\nb' | node --input-type=module -e 'import r from "readline"; for awa
 node -e 'for (let i = 0; i < 1e5; i++) console.log(i)' 2> /dev/null | head -1
 ### English numbers and order
 node -p '[(-1234567.8915).toLocaleString(), (5).toLocaleString("en-US", {minimumFractionDigits: 2}), ["b", "é", "A", "a", "Z", "_", "1"].sort((a, b) => a.localeCompare(b)), "a10".localeCompare("a9", undefined, {numeric: true})]'
+### text and buffers
+node -e 'const s = "\ufeffé😀\0%41+".repeat(3000), b = Buffer.from(s); console.log(b.length, Buffer.byteLength(s), b.toString() === s, b.toString("utf8", 3, 7), b.toString("latin1", -1, 4), b.toString("utf8", 5, 2))
+console.log(Buffer.from("a\ud800"), Buffer.from("é€", "latin1"), [Buffer.from([0xc3, 0x28, 0xff]).toString()], atob("YQ"), atob(btoa("\xff\0")).length)'
+### a large file
+seq 200000 | gzip > a; seq 300000 | sed 's/1/é/' > b; node -e 'fs.writeFileSync("c", fs.readFileSync("a")); fs.writeFileSync("d", fs.readFileSync("b", "utf8"))'; cmp a c && cmp b d

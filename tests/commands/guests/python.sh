@@ -70,3 +70,8 @@ async def main(): await asyncio.gather(f(2), f(1))
 asyncio.run(main())'
 ### unittest
 printf 'import unittest\nclass T(unittest.TestCase):\n    def test(self): self.assertEqual(1, 2)' > test_a.py; python3 -m unittest 2>&1 | tail -1
+### time zones
+python3 -c 'import datetime as d, time, zoneinfo
+print(d.datetime.fromtimestamp(1e9, zoneinfo.ZoneInfo("Europe/Paris")), d.datetime.fromtimestamp(-1e9), time.strftime("%F %T %Z %j %a", time.localtime(1e9)), time.mktime((2020, 14, 1, 0, 0, 0, 0, 0, -1)))'
+### each run starts afresh
+for i in 1 2; do python3 -c 'import json, random; print(hasattr(json, "x"), random.random()); json.x = 1'; done | sort -u | cut -c1-5

@@ -6,21 +6,20 @@
 import createModule from "@jitl/quickjs-ng-wasmfile-release-sync/emscripten-module";
 import { inflate, type ReadAsset } from "../worker/source.js";
 import { after, type Soon, waitingExport, waitingImport } from "./blocking.js";
-import type { Call, Run } from "./protocol.js";
+import type { Call, Instantiate } from "./protocol.js";
 
 const PAGE = 1 << 16;
-const LEAST_PAGES = 256; // that the binary accepts
+const [LEAST_PAGES, MOST_PAGES] = [256, 1 << 15]; // that the binary accepts
 const RUNTIME_SIZE = 8 << 20; // its stack and static data
-const STACK_SIZE = 256 << 10;
+const STACK_SIZE = 256 << 10; // so that plain recursion gets a RangeError before the browser's own stack ends
 const encoder = new TextEncoder();
 
 /** Functions from a string to a string, which become the guest's globals. */
 type Globals = Record<string, (argument: Uint8Array) => Soon<Uint8Array>>;
 
-async function instantiate(binary: WebAssembly.Module, memory: number, callFunction: (...args: number[]) => Soon<number>) {
-  const maximum = Math.min(Math.max(LEAST_PAGES, Math.ceil((memory + RUNTIME_SIZE) / PAGE)), 1 << 15);
+function instantiate(binary: WebAssembly.Module, memory: WebAssembly.Memory, callFunction: (...args: number[]) => Soon<number>) {
   return (createModule as (options: object) => Promise<any>)({
-    wasmMemory: new WebAssembly.Memory({ initial: LEAST_PAGES, maximum }), // QuickJS's own limit leaks
+    wasmMemory: memory,
     printErr() {},
     instantiateWasm({ a: imports }: WebAssembly.Imports, done: (instance: WebAssembly.Instance) => void) {
       const name = Object.keys(imports).find((minified) => String(imports[minified]).includes(".callFunction("))!;
@@ -29,7 +28,7 @@ async function instantiate(binary: WebAssembly.Module, memory: number, callFunct
   });
 }
 
-async function run(binary: WebAssembly.Module, memory: number, globals: Globals, start: Uint8Array): Promise<void> {
+async function run(binary: WebAssembly.Module, memory: WebAssembly.Memory, globals: Globals, start: Uint8Array): Promise<void> {
   const names = Object.keys(globals);
   const c = await instantiate(binary, memory, (_context, _this, _count, argv, id) => {
     const argument = c._QTS_GetString(context, c._QTS_ArgvGetJSValueConstPointer(argv, 0));
@@ -84,11 +83,15 @@ async function run(binary: WebAssembly.Module, memory: number, globals: Globals,
   }
 }
 
-export async function loadJavaScript(read: ReadAsset, call: Call): Promise<Run> {
+export async function loadJavaScript(read: ReadAsset, call: Call): Promise<Instantiate> {
   Date.prototype.getTimezoneOffset = () => 0; // where QuickJS would learn the host's time zone
   const binary = await WebAssembly.compile(read("guest-quickjs"));
   const sources: Record<string, string> = await inflate(read("guest-node")).json();
   const source = (name: string) => encoder.encode(Object.hasOwn(sources, name) ? sources[name] : "");
   const globals: Globals = { __call: call, __source: (name) => source(new TextDecoder().decode(name)) };
-  return (memory) => run(binary, memory, globals, source("_start"));
+  return async (cap) => {
+    const maximum = Math.min(Math.max(LEAST_PAGES, Math.ceil((cap + RUNTIME_SIZE) / PAGE)), MOST_PAGES);
+    const memory = new WebAssembly.Memory({ initial: LEAST_PAGES, maximum }); // QuickJS's own limit leaks
+    return { memory, run: () => run(binary, memory, globals, source("_start")) };
+  };
 }

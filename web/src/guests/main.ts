@@ -8,6 +8,7 @@ import type { Call, FromGuest, Setup } from "./protocol.js";
 import { loadPython } from "./python.js";
 
 const LONGEST_LINE = 96 << 20;
+const MOST_KEPT = 128 << 20;
 const threads = onNode ? await nodeModule<typeof import("node:worker_threads")>("worker_threads") : undefined;
 const port = (threads?.parentPort ?? self) as unknown as MessagePort;
 const [encoder, decoder] = [new TextEncoder(), new TextDecoder()];
@@ -40,11 +41,13 @@ async function serve({ language, assets, mailbox }: Setup): Promise<never> {
       return reply;
     });
   };
-  const run = await (language === "python" ? loadPython : loadJavaScript)(await assetReader(assets), call);
+  const instantiate = await (language === "python" ? loadPython : loadJavaScript)(await assetReader(assets), call);
   for (;;) {
-    const [memory] = JSON.parse(decoder.decode(await receive()));
-    const problem = await run(memory).catch((error) => (error === exited ? "" : error.message));
-    send("!", encoder.encode(JSON.stringify(problem ?? "")));
+    const [cap] = JSON.parse(decoder.decode(await receive()));
+    const { memory, run } = await instantiate(cap);
+    const problem = await run().catch((error) => (error === exited ? "" : error.message));
+    // An idle worker collects no garbage, and one that has a problem is not kept.
+    send("!", encoder.encode(JSON.stringify(problem || (memory.buffer.byteLength > MOST_KEPT ? "it is too large to keep" : ""))));
   }
 }
 

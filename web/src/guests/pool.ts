@@ -5,6 +5,8 @@ import type { Assets } from "../wire.js";
 import { canShare, newMailbox, put } from "./blocking.js";
 import type { FromGuest, Setup } from "./protocol.js";
 
+const NODE_OPTIONS = { execArgv: [], env: {}, resourceLimits: { stackSizeMb: 16 } };
+
 /** An empty line says that the worker has died. */
 type Receive = (line: Uint8Array, failure?: string) => void;
 
@@ -14,7 +16,7 @@ export async function guestWorkers(assets: Assets) {
 
   function open(hear: (message: FromGuest) => void) {
     const died = () => hear(new Uint8Array());
-    if (threads) return new threads.Worker(url, { execArgv: [], env: {} }).on("message", hear).on("error", died);
+    if (threads) return new threads.Worker(url, NODE_OPTIONS).on("message", hear).on("error", died);
     const worker = new Worker(url, { type: "module" });
     worker.onmessage = ({ data }) => hear(data);
     worker.onerror = (event) => {

@@ -15,5 +15,11 @@ export type FromGuest = Uint8Array | { failure: string };
 /** Sends a guest's request to the shell. It throws once the program has exited. */
 export type Call = (request: Uint8Array) => Soon<Uint8Array>;
 
-/** Runs one program in a new instance, whose memory cannot grow past that many bytes. */
-export type Run = (memory: number) => Promise<void>;
+/** A new instance of a runtime, for one program. */
+export interface Instance {
+  memory: WebAssembly.Memory;
+  run(): Promise<void>;
+}
+
+/** The instance's memory cannot grow past `cap` bytes. */
+export type Instantiate = (cap: number) => Promise<Instance>;

@@ -5,7 +5,7 @@
 
 import { inflate, type ReadAsset } from "../worker/source.js";
 import { canShare, waitingExport } from "./blocking.js";
-import type { Call, Run } from "./protocol.js";
+import type { Call, Instantiate } from "./protocol.js";
 import { System } from "./system.js";
 
 /** CPython's own small module for calling C functions, as hexadecimal. wasm_build/guests.py takes it from Pyodide. */
@@ -19,20 +19,21 @@ function compileTrampoline(): WebAssembly.Module | undefined {
   return canShare && !WebAssembly.validate(binary) ? undefined : new WebAssembly.Module(binary);
 }
 
-export async function loadPython(read: ReadAsset, call: Call): Promise<Run> {
+export async function loadPython(read: ReadAsset, call: Call): Promise<Instantiate> {
   const [binary, trampoline] = [await WebAssembly.compile(read("wasm")), compileTrampoline()];
   const library = new Uint8Array(await inflate(read("guest-python")).arrayBuffer());
   const wanted = WebAssembly.Module.imports(binary);
 
-  async function instantiate(memory: number): Promise<System> {
-    const system = new System(library, call, memory);
+  async function newSystem(cap: number): Promise<System> {
+    const system = new System(library, call, cap);
     const c = (system.c = (await WebAssembly.instantiate(binary, system.imports(wanted))).exports as any);
     c.emscripten_stack_init();
     if (trampoline) {
       const table: WebAssembly.Table = c.__indirect_function_table;
       const slot = table.grow(1);
       table.set(slot, new WebAssembly.Instance(trampoline, { env: c }).exports.trampoline_call);
-      system.view.setUint32(c._PyRuntime.value + system.view.getUint32(c._PyEM_EMSCRIPTEN_TRAMPOLINE_OFFSET.value, true), slot, true);
+      const offset = system.view.getUint32(c._PyEM_EMSCRIPTEN_TRAMPOLINE_OFFSET.value, true);
+      system.view.setUint32(c._PyRuntime.value + offset, slot, true);
     }
     return system;
   }
@@ -42,25 +43,25 @@ export async function loadPython(read: ReadAsset, call: Call): Promise<Run> {
     if (failed) throw new Error(system.complaints);
   }
 
-  /** Starting Python takes a hundred times as long as copying the memory of one that has started. */
+  /** Starting Python takes far longer than copying the memory of one that has started. */
   async function startedMemory(): Promise<(readonly [number, Uint8Array])[]> {
-    const system = await instantiate(Infinity);
+    const system = await newSystem(Infinity);
     const { c } = system;
     c.__wasm_call_ctors();
     await waitingExport(c.Py_InitializeEx)(0);
-    await execute(system, "import _pybash_start");
+    await execute(system, "import _pybash.start");
     const top = system.view.getUint32(c.emscripten_get_sbrk_ptr(), true);
     const aroundStack = [[0, c.__stack_low.value], [c.__stack_high.value, top]];
     return aroundStack.map(([start, end]) => [start, system.bytes.slice(start, end)] as const);
   }
 
   const parts = await startedMemory();
-  return async (memory) => {
-    const system = await instantiate(memory);
+  return async (cap) => {
+    const system = await newSystem(cap);
     for (const [start, part] of parts) {
       system.c.memory.grow(Math.max(0, Math.ceil((start + part.length - system.bytes.length) / PAGE)));
       system.bytes.set(part, start);
     }
-    await execute(system, "_pybash_start.main()");
+    return { memory: system.c.memory, run: () => execute(system, "_pybash.start.main()") };
   };
 }

@@ -8,11 +8,12 @@ import os
 import site
 import sys
 import types
+from collections.abc import Callable
+from traceback import clear_frames
+from typing import Any
 
-import _pybash_files as files
-import _pybash_library
-import _pybash_programs
-from _pybash_bridge import call, use_linux_numbers
+from . import files, library, programs
+from .bridge import call, use_linux_numbers
 
 
 def _stream(fd: int, name: str, errors: str, flushes: bool) -> io.TextIOWrapper:
@@ -25,13 +26,14 @@ def _stream(fd: int, name: str, errors: str, flushes: bool) -> io.TextIOWrapper:
     return stream
 
 
-def _run(job: dict) -> None:
+def _run(job: dict[str, Any]) -> None:
     sys.modules["__main__"] = main = types.ModuleType("__main__")
-    main.__builtins__ = builtins
+    vars(main)["__builtins__"] = builtins
     if "module" in job:
         import runpy
 
-        return runpy._run_module_as_main(job["module"], job["module"] != "__main__")
+        runpy._run_module_as_main(job["module"], job["module"] != "__main__")  # type: ignore[attr-defined]
+        return
     if "file" in job:
         main.__file__ = name = job["file"]
         with open(0 if name == "<stdin>" else name, "rb", closefd=name != "<stdin>") as file:
@@ -54,7 +56,7 @@ def _report(error: BaseException) -> None:
     sys.excepthook(type(error), error.with_traceback(traceback), traceback)
 
 
-def _status(action) -> int:
+def _status(action: Callable[[], object]) -> int:
     try:
         action()
     except SystemExit as stop:
@@ -63,6 +65,9 @@ def _status(action) -> int:
         print(stop.code, file=sys.stderr)
         return 1
     except BaseException as error:
+        if isinstance(error, MemoryError):  # the report needs some
+            clear_frames(error.__traceback__)
+            vars(sys.modules["__main__"]).clear()
         _report(error)
         return 1
     return 0
@@ -71,12 +76,11 @@ def _status(action) -> int:
 def main() -> None:
     job = call("start")
     use_linux_numbers()
-    for part in files, _pybash_programs, _pybash_library:
+    for part in files, programs, library:
         part.install()
     os.environ.clear()
     os.environ.update(job["env"])
-    os._exit = lambda status: call("exit", status, "now")
-    os.getpid = lambda: job["pid"]
+    vars(os).update(_exit=lambda status: call("exit", status, "now"), getpid=lambda: job["pid"])
     site.setquit()
     sys.argv, sys.executable, sys.dont_write_bytecode = job["argv"], "/usr/bin/python3", True
     sys.path[:] = [*job["path"], files.LIBRARY]

@@ -5,45 +5,53 @@ import os
 import subprocess
 import sys
 from subprocess import DEVNULL, PIPE, STDOUT
+from types import GenericAlias
+from typing import Any, Self
 
-from _pybash_bridge import call, pack, unpack
+from .bridge import call, pack, unpack
+
+Stream = Any  # a file, a descriptor, a constant such as PIPE, or None
 
 
 class _Input(io.BytesIO):
-    def close(self):
+    def close(self) -> None:
         pass  # it is read later
 
 
-def _target(stream, inherited):
-    named = {None: inherited, PIPE: "pipe", DEVNULL: "null", STDOUT: "stdout"}
+def _target(stream: Stream, inherited: int) -> object:
+    named: dict[Stream, object] = {None: inherited, PIPE: "pipe", DEVNULL: "null", STDOUT: "stdout"}
     return named.get(stream, stream) if stream is None or isinstance(stream, int) else stream.fileno()
 
 
 class Popen:
     pid = 2
-    __class_getitem__ = classmethod(lambda cls, _: cls)
+    __class_getitem__ = classmethod(GenericAlias)  # type: ignore[var-annotated]
 
     def __init__(
-        self, args, bufsize=-1, executable=None, stdin=None, stdout=None, stderr=None, *, shell=False, cwd=None,
-        env=None, text=None, universal_newlines=None, encoding=None, errors=None, close_fds=True,
-    ):  # fmt: skip
+        self, args: Any, bufsize: int = -1, executable: str | None = None, stdin: Stream = None, stdout: Stream = None,
+        stderr: Stream = None, *, shell: bool = False, cwd: str | None = None, env: dict[str, str] | None = None,
+        text: bool | None = None, universal_newlines: bool | None = None, encoding: str | None = None,
+        errors: str | None = None, close_fds: bool = True,
+    ) -> None:  # fmt: skip
         words = [os.fsdecode(word) for word in ([args] if isinstance(args, str | bytes | os.PathLike) else args)]
-        self.args, self.returncode = args, None
+        self.args = args
+        self.returncode: int | None = None
         self._argv = [executable or "/bin/sh", "-c", *words] if shell else [executable or words[0], *words[1:]]
         self._place = dict(os.environ if env is None else env), os.path.abspath(cwd or ".")
         self._text = (encoding or "utf-8", errors) if text or universal_newlines or encoding or errors else None
-        self._streams, self._input, self._outputs = [stdin, stdout, stderr], _Input(), None
-        if hasattr(stdin, "read") and isinstance(getattr(stdin, "buffer", stdin), io.BytesIO):  # another command's
-            self._streams[0], self._input = PIPE, _Input(getattr(stdin, "buffer", stdin).read())
-        self.stdin = self._wrapped(self._input) if stdin == PIPE else None
+        self._streams, self._input = [stdin, stdout, stderr], _Input()
+        self._outputs: list[Stream] = []  # until it has run
+        if isinstance(piped := getattr(stdin, "buffer", stdin), io.BytesIO):  # from another command
+            self._streams[0], self._input = PIPE, _Input(piped.read())
+        self.stdin: Stream = self._wrapped(self._input) if stdin == PIPE else None
         if stdin != PIPE and not _is_waited_for():
             self.wait()
 
-    def _wrapped(self, stream):
+    def _wrapped(self, stream: io.BytesIO) -> Stream:
         return io.TextIOWrapper(stream, *self._text, write_through=True) if self._text else stream
 
-    def wait(self, timeout=None):
-        if self._outputs is None:
+    def wait(self, timeout: float | None = None) -> int | None:
+        if not self._outputs:
             targets = [_target(stream, fd) for fd, stream in enumerate(self._streams)]
             request = self._argv, *self._place, targets, pack(self._input.getvalue()), timeout
             self.returncode, *outputs = call("run", *request, names=(self._argv[0],))
@@ -53,34 +61,34 @@ class Popen:
             ]
             if self.returncode is None:
                 self.returncode = -9
-                raise subprocess.TimeoutExpired(self.args, timeout)
+                raise subprocess.TimeoutExpired(self.args, timeout or 0)
         return self.returncode
 
-    def _output(self, index):
+    def _output(self, index: int) -> Stream:
         self.wait()
         return self._outputs[index]
 
     stdout = property(lambda self: self._output(0))
     stderr = property(lambda self: self._output(1))
 
-    def communicate(self, input=None, timeout=None):
+    def communicate(self, input: str | bytes | None = None, timeout: float | None = None) -> tuple[Any, ...]:
         if input:
             self.stdin.write(input)
         self.wait(timeout)
         return tuple(stream and stream.read() for stream in self._outputs)
 
-    def poll(self):
+    def poll(self) -> int | None:
         return self.wait()
 
-    def kill(self):
+    def kill(self) -> None:
         self._outputs = self._outputs or [None, None]
 
     terminate = kill
 
-    def __enter__(self):
+    def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_):
+    def __exit__(self, *_: object) -> None:
         self.wait()
 
 
@@ -90,5 +98,5 @@ def _is_waited_for() -> bool:
 
 
 def install() -> None:
-    subprocess.Popen = Popen
+    vars(subprocess)["Popen"] = Popen
     os.system = lambda command: subprocess.call(command, shell=True) << 8

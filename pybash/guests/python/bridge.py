@@ -32,17 +32,17 @@ _dumps, _loads = json.dumps, json.loads
 
 def use_linux_numbers() -> None:
     vars(errno).update(_NUMBERS)
-    errno.errorcode.update({number: name for name, number in _NUMBERS.items()})
+    vars(errno)["errorcode"].update({number: name for name, number in _NUMBERS.items()})
 
 
-def pack(data: bytes) -> str:
+def pack(data: bytes | memoryview) -> str:
     return b2a_base64(data, newline=False).decode()
 
 
 unpack = a2b_base64
 
 
-def call(*request: object, names: tuple[object, ...] = ()) -> Any:
+def call(*request: object, names: tuple[Any, ...] = ()) -> Any:
     """`names` are the file names for an error."""
     global _calls
     _calls += 1
@@ -59,6 +59,6 @@ def call(*request: object, names: tuple[object, ...] = ()) -> Any:
                 sleep(min(tries / 1e6, 0.01))
     if "code" not in reply:
         return reply["value"]
-    paths = [name if isinstance(name, int) else os.fspath(name) for name in names]
+    paths: list[object] = [name if isinstance(name, int) else os.fspath(name) for name in names]
     paths[1:1] = [None] * (len(paths) - 1)
     raise getattr(builtins, reply["kind"], OSError)(_NUMBERS.get(reply["code"], 5), reply["message"], *paths)

@@ -8,165 +8,174 @@ import stat
 import sys
 import tokenize
 from _io import FileIO as NativeFile
+from collections.abc import Callable
+from typing import Any, Self
 from weakref import WeakSet
 
-from _pybash_bridge import BLOCK, call, pack, unpack
+from .bridge import BLOCK, call, pack, unpack
 
+Path = Any  # text, bytes, a path object or, for some calls, a descriptor
+Opener = Callable[[Path, int], int]
 LIBRARY = "/python-stdlib"
 BUFFER = 1 << 16
 _native_stat, _native_listdir = posix.stat, posix.listdir
-_open_files = WeakSet()
+_open_files: WeakSet[io.IOBase] = WeakSet()
 _Unbound = staticmethod  # like a built-in function, it does not become a method when a class keeps it
 
 
-def _in_library(path) -> bool:
+def _in_library(path: Path) -> bool:
     return isinstance(path, str) and path.startswith(LIBRARY)
 
 
-def _on_path(name: str, path, *arguments, **options):
+def _on_path(name: str, path: Path, *arguments: object, **options: object) -> Any:
     if any(value is not None for value in options.values()):
         raise NotImplementedError(f"{name}: {', '.join(options)} unavailable on this platform")
     return call(name, path if isinstance(path, int) else os.fsdecode(path), *arguments, names=(path,))
 
 
-def _on_two(name: str):
+def _on_two(name: str) -> Callable[..., None]:
     return lambda src, dst, *_, **__: call(name, os.fsdecode(src), os.fsdecode(dst), names=(src, dst))
 
 
-def _like(path, name: str):
+def _like(path: Path, name: str) -> str | bytes:
     return os.fsencode(name) if isinstance(path, bytes) else name
 
 
 def _result(facts: list[int]) -> os.stat_result:
     ino, mode, size, nlink, uid, gid, *times = facts
-    extra = {"st_blksize": 4096, "st_blocks": -(-size // 512), "st_rdev": 0}
+    extra: dict[str, float] = {"st_blksize": 4096, "st_blocks": -(-size // 512), "st_rdev": 0}
     for letter, ns in zip("amc", times, strict=True):
         extra |= {f"st_{letter}time": ns / 1e9, f"st_{letter}time_ns": ns}
     return os.stat_result((mode, ino, 1, nlink, uid, gid, size, *(ns // 10**9 for ns in times)), extra)
 
 
-def _stat(path, *, follow_symlinks=True, **options):
+def _stat(path: Path, *, follow_symlinks: bool = True, **options: object) -> os.stat_result:
     return _native_stat(path) if _in_library(path) else _result(_on_path("stat", path, follow_symlinks, **options))
 
 
 class DirEntry:
-    def __init__(self, directory, name, facts):
+    def __init__(self, directory: Path, name: str, facts: list[int]) -> None:
         self.name, self._facts = _like(directory, name), facts
-        self.path = os.path.join(directory, self.name)
+        self.path: Path = os.path.join(directory, self.name)
 
-    def stat(self, *, follow_symlinks=True):
+    def stat(self, *, follow_symlinks: bool = True) -> os.stat_result:
         return _stat(self.path) if follow_symlinks and self.is_symlink() else _result(self._facts)
 
-    def is_symlink(self):
+    def is_symlink(self) -> bool:
         return stat.S_ISLNK(self._facts[1])
 
-    def is_dir(self, *, follow_symlinks=True):
+    def is_dir(self, *, follow_symlinks: bool = True) -> bool:
         return os.path.isdir(self.path) if follow_symlinks and self.is_symlink() else stat.S_ISDIR(self._facts[1])
 
-    def is_file(self, *, follow_symlinks=True):
+    def is_file(self, *, follow_symlinks: bool = True) -> bool:
         return os.path.isfile(self.path) if follow_symlinks and self.is_symlink() else stat.S_ISREG(self._facts[1])
 
-    def is_junction(self):
+    def is_junction(self) -> bool:
         return False
 
-    def inode(self):
+    def inode(self) -> int:
         return self._facts[0]
 
-    def __fspath__(self):
+    def __fspath__(self) -> Path:
         return self.path
 
-    def __repr__(self):
+    def __repr__(self) -> str:
         return f"<DirEntry {self.name!r}>"
 
 
-class _Scan(map):
-    def close(self, *_):
+class _Scan(map):  # type: ignore[type-arg]  # it cannot be subscripted at run time
+    def close(self, *_: object) -> None:
         pass
 
     __exit__ = close
 
-    def __enter__(self):
+    def __enter__(self) -> Self:
         return self
 
 
-def _scandir(path="."):
+def _scandir(path: Path = ".") -> _Scan:
     path = os.fspath("." if path is None else path)
     return _Scan(lambda row: DirEntry(path, *row), _on_path("scandir", path))
 
 
-def _listdir(path="."):
+def _listdir(path: Path = ".") -> list[Any]:
     return _native_listdir(path) if _in_library(path) else [entry.name for entry in _scandir(path)]
 
 
-def _open(path, flags, mode=0o777, **options):
+def _open(path: Path, flags: int, mode: int = 0o777, **options: object) -> int:
     names = "WRONLY", "RDWR", "CREAT", "EXCL", "TRUNC", "APPEND"
     wanted = [name for name in names if flags & getattr(os, f"O_{name}") == getattr(os, f"O_{name}")]
-    return _on_path("open", path, wanted, mode, **options)
+    return int(_on_path("open", path, wanted, mode, **options))
 
 
-def _utime(path, times=None, *, ns=None, follow_symlinks=True, **options):
+def _utime(path: Path, times: Any = None, *, ns: Any = None, follow_symlinks: bool = True, **options: object) -> None:
     _on_path("utime", path, *(ns or [time and int(time * 1e9) for time in times or (None, None)]), **options)
 
 
 class FileIO(io.RawIOBase):
-    _fd = None
+    _fd = -1  # until it is open
 
-    def __init__(self, file, mode="r", closefd=True, opener=None):
+    def __init__(self, file: Path, mode: str = "r", closefd: bool = True, opener: Opener | None = None) -> None:
         self.name = file if isinstance(file, int) else os.fspath(file)
         self.mode, self.closefd = mode.replace("b", "").replace("+", "") + "b" + "+" * ("+" in mode), closefd
         flags = os.O_RDWR if "+" in mode else os.O_RDONLY if "r" in mode else os.O_WRONLY
-        flags |= {"r": 0, "w": os.O_TRUNC, "a": os.O_APPEND, "x": os.O_EXCL}[self.mode[0]] | os.O_CREAT * (
-            "r" not in mode
-        )
+        if "r" not in mode:
+            flags |= os.O_CREAT | {"w": os.O_TRUNC, "a": os.O_APPEND, "x": os.O_EXCL}[self.mode[0]]
         self._fd = file if isinstance(file, int) else opener(self.name, flags) if opener else _open(file, flags, 0o666)
-        self._seekable = None
+        self._seekable: bool | None = None
 
-    def fileno(self):
+    def fileno(self) -> int:
         if self.closed:
             raise ValueError("I/O operation on closed file")
         return self._fd
 
-    def readable(self):
+    def readable(self) -> bool:
         return self.mode[0] == "r" or "+" in self.mode
 
-    def writable(self):
+    def writable(self) -> bool:
         return self.mode != "rb"
 
-    def seekable(self):
+    def seekable(self) -> bool:
         if self._seekable is None:
             self._seekable = stat.S_ISREG(_stat(self._fd).st_mode)
         return self._seekable
 
-    def readinto(self, buffer):
+    def readinto(self, buffer: Any) -> int:
         data = os.read(self.fileno(), len(buffer))
         buffer[: len(data)] = data
         return len(data)
 
-    def readall(self):
+    def readall(self) -> bytes:
         return b"".join(iter(lambda: os.read(self.fileno(), BLOCK), b""))
 
-    def write(self, data):
+    def write(self, data: Any) -> int:
         return os.write(self.fileno(), data)
 
-    def seek(self, offset, whence=0):
-        return call("seek", self.fileno(), offset, whence)
+    def seek(self, offset: int, whence: int = 0) -> int:
+        position = os.lseek(self.fileno(), offset, whence)
+        if self._seekable is None:  # which saves asking
+            self._seekable = True
+        return position
 
-    def truncate(self, size=None):
+    def truncate(self, size: int | None = None) -> int:
         call("truncate", self.fileno(), size := self.tell() if size is None else size)
         return size
 
-    def close(self):
-        if not self.closed and self._fd is not None and self.closefd:
+    def close(self) -> None:
+        if not self.closed and self._fd >= 0 and self.closefd:
             call("close", self._fd)
         super().close()
 
 
-def open(file, mode="r", buffering=-1, encoding=None, errors=None, newline=None, closefd=True, opener=None):
+def open(
+    file: Path, mode: str = "r", buffering: int = -1, encoding: str | None = None, errors: str | None = None,
+    newline: str | None = None, closefd: bool = True, opener: Opener | None = None,
+) -> Any:  # fmt: skip
     if sum(map(mode.count, "rwax")) != 1 or mode.strip("rwaxbt+") or ("b" in mode and "t" in mode):
         raise ValueError(f"invalid mode: {mode!r}")
     if "b" in mode and (encoding or errors or newline):
         raise ValueError("binary mode doesn't take an encoding, errors or newline argument")
-    stream = NativeFile(file) if _in_library(file) else FileIO(file, mode.replace("t", ""), closefd, opener)
+    stream: Any = NativeFile(file) if _in_library(file) else FileIO(file, mode.replace("t", ""), closefd, opener)
     if buffering or "b" not in mode:
         kind = io.BufferedRandom if "+" in mode else io.BufferedReader if "r" in mode else io.BufferedWriter
         stream = kind(stream, BUFFER)
@@ -187,7 +196,7 @@ def flush_all() -> None:
             pass
 
 
-def _write(fd, data):
+def _write(fd: int, data: Any) -> int:
     view = memoryview(data).cast("B")
     for start in range(0, len(view), BLOCK):
         call("write", fd, pack(view[start : start + BLOCK]))
@@ -195,7 +204,7 @@ def _write(fd, data):
 
 
 def install() -> None:
-    functions = {
+    functions: dict[str, Callable[..., object]] = {
         "stat": _stat,
         "lstat": lambda path, **options: _stat(path, follow_symlinks=False, **options),
         "fstat": _stat,
@@ -229,5 +238,6 @@ def install() -> None:
         )
     os.supports_follow_symlinks = {os.stat}
     os.supports_dir_fd, os.supports_fd = set(), set()
-    builtins.open = io.open = sys.modules["_io"].open = _Unbound(open)
-    io.FileIO, tokenize._builtin_open = FileIO, open
+    for module in builtins, io, sys.modules["_io"]:
+        vars(module)["open"] = _Unbound(open)
+    vars(io)["FileIO"], vars(tokenize)["_builtin_open"] = FileIO, open

@@ -1,0 +1,1 @@
+"""What runs inside the Python guest, as the package `_pybash`. The host never imports it."""
