@@ -55,6 +55,7 @@ class Host(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}/some/path/"
         self.pages = {"blank.html": (200, b"<!doctype html><title>Blank</title>")}  # by the start of the name
         self.served = []
+        self.headers = {}
 
 
 class Handler(SimpleHTTPRequestHandler):
@@ -77,6 +78,8 @@ class Handler(SimpleHTTPRequestHandler):
     def end_headers(self):
         if self.server.policy:
             self.send_header("Content-Security-Policy", self.server.policy)
+        for name, value in self.server.headers.items():
+            self.send_header(name, value)
         super().end_headers()
 
     def log_message(self, *_):

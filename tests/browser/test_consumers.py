@@ -19,8 +19,10 @@ const next = defineTool("next", {
   operands: { n: { type: "integer", required: true } },
   execute: ({ n }) => ({ stdout: (n + 1).toFixed() }),
 });
-const bash = new Bash({ customCommands: [twice, next], fs: new InMemoryFs({ "/n": "20" }) });
-const result: ExecResult = await bash.exec("twice $(next $(< /n)) | jq add");
+const fs = new InMemoryFs({ "/n": "20" });
+const bash = new Bash({ customCommands: [twice, next], fs, python: true, javascript: true });
+const script = "twice $(next $(< /n)) | jq add | node -p '+fs.readFileSync(0)' | python3 -m json.tool";
+const result: ExecResult = await bash.exec(script);
 document.body.textContent = result.stdout;
 """
 

@@ -3,9 +3,10 @@ from pytest_pyodide import run_in_pyodide
 from pybash import __version__
 
 
-@run_in_pyodide(packages=["micropip"])
+@run_in_pyodide(packages=["micropip", "pytest"])
 async def install_and_run(selenium, url):
     import micropip
+    import pytest
 
     await micropip.install(url)
     from pybash import Bash
@@ -15,6 +16,8 @@ async def install_and_run(selenium, url):
     assert (await bash.exec_async("sleep 0.01; echo $((2 ** 40))")).stdout == "1099511627776\n"
     assert bash.exec("f() { f; }; f").limit == "call_depth"
     assert bash.exec("TZ=Asia/Tokyo date -d @0 +%H").stdout == "09\n"
+    with pytest.raises(ImportError, match="needs the npm package"):
+        Bash(python=True)
 
 
 def test_a_page_with_its_own_pyodide_installs_the_wheel(selenium):

@@ -1,6 +1,4 @@
-import os
 import pickle
-import random
 import re
 import shutil
 import subprocess
@@ -8,16 +6,9 @@ import subprocess
 import pytest
 
 from pybash import Bash, Network, OverlayFs, ReadWriteFs, Response
+from tests.commands.git.repositories import LOOKS, MAKE, OVERVIEW, make_packed, real
 
 needs_git = pytest.mark.skipif(not shutil.which("git"), reason="compares with real git")
-
-
-def real(directory, script):
-    env = {"PATH": os.environ["PATH"], "HOME": str(directory), "GIT_CONFIG_NOSYSTEM": "1", "TZ": "UTC"}
-    env |= {f"GIT_{role}_{field}": "x" for role in ("AUTHOR", "COMMITTER") for field in ("NAME", "EMAIL")}
-    done = subprocess.run(["bash", "-ec", script], cwd=directory, env=env, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-    return done.stdout
 
 
 def ours(bash, script):
@@ -35,33 +26,19 @@ def test_it_is_off_by_default_and_copies_keep_it():
 @pytest.mark.host_only
 @needs_git
 def test_real_git_accepts_our_repository(tmp_path):
-    script = """git init; mkdir -p a/b; echo 1 > a/b/c; echo 2 > a.txt; echo 3 > a0; ln -s a0 link; git add .
-        git commit -m one; git switch -c side; echo 4 > é; git add .; git commit -m two; git switch master
-        git merge --no-ff side; git tag -am tag v1; echo 5 > a0; touch new; git stash -u; echo 6 > a0"""
     bash = Bash(git=True, fs=ReadWriteFs(tmp_path))
-    ours(bash, script)
+    ours(bash, MAKE)
     assert real(tmp_path, "git fsck --strict --full 2>&1") == ""
-    look = "git status; git log --all --format='%H %s' | sort; git stash list"
-    assert ours(bash, look) == real(tmp_path, look)
+    assert ours(bash, OVERVIEW) == real(tmp_path, OVERVIEW)
 
 
 @pytest.mark.host_only
 @needs_git
 def test_a_packed_repository_reads_as_in_real_git(tmp_path):
-    chance = random.Random(1)
-    files = {f"d{n % 2}/f{n}.py": [f"    line {n} {at}\n" for at in range(80)] for n in range(6)}
-    real(tmp_path, "git init; mkdir d0 d1")
-    for step in range(13):
-        for name in chance.sample(sorted(files), 3):
-            at = chance.randrange(70)
-            files[name][at : at + chance.randrange(4)] = [f"def f{step}():\n", f"    return {at}\n"]
-            (tmp_path / name).write_text("".join(files[name]))
-        if step < 12:
-            real(tmp_path, f"git add .; git commit -m 'step {step}'")
-    real(tmp_path, "git tag -am v v1; git gc; touch extra")
+    make_packed(tmp_path)
     bash = Bash(git=True, fs=OverlayFs(tmp_path))
-    for command in "status", "log --decorate --stat -p", "diff", "diff HEAD~5 -- d1", "show v1":
-        assert ours(bash, f"git {command}") == real(tmp_path, f"git {command}")
+    for command in LOOKS:
+        assert ours(bash, command) == real(tmp_path, command)
 
 
 @pytest.mark.parametrize("damage", ["echo x > .git/index", "echo '[' > .git/config", "truncate -s5 .git/objects/??/*"])
