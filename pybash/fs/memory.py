@@ -161,6 +161,10 @@ class InMemoryFs(FileSystem):
                 node.nlink = 0
         self._drop_if_unused(node)
 
+    def contents(self, ino: int) -> bytes:
+        content = self.node(ino).content
+        return content if type(content) is bytes else super().contents(ino)
+
     def read_at(self, ino: int, offset: int, size: int, stop: bytes = b"") -> bytes:
         content = self.node(ino).content
         if isinstance(content, Unloaded):

@@ -10,7 +10,7 @@ from itertools import compress, repeat
 from operator import add, contains, or_
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from pybash.pattern import tree
+from pybash.pattern import tree, watchdog
 from pybash.pattern.native import led_by_character, source_of
 from pybash.pattern.probes import SHORTEST_SAFE, Probe, choose_probes
 from pybash.pattern.tree import ENDLESS, Node, Text, flatten
@@ -69,6 +69,7 @@ class LineSearch:
                 return None
         ends: list[int] = []
         for probe, pattern in self._scanners[wide]:
+            watchdog.check()
             if probe.needle == "\n":
                 ends += [found.end() - 1 for found in pattern.finditer("\n" + block, 0, len(block))]
             elif (start := (text := lowered if probe.folds else block).find(probe.needle[:1])) >= 0:  # by memchr

@@ -16,6 +16,7 @@ from pybash.pattern.tree import Node, Text, flatten
 SHORTEST_SAFE = 256  # a pattern that is safe only on shorter lines would seldom get a block
 _MOST_PROBES = 8
 _MOST_ITEMS = 40
+_LARGEST = 1000  # planning takes time quadratic in the size of a pattern
 _LETTERS = (1 << 26) - 1
 
 
@@ -40,7 +41,7 @@ class _Plan(NamedTuple):
 def choose_probes(root: Node, has_references: bool, sample: str) -> list[Probe]:
     """Every line that matches `root` matches one of these. There are none if it is quicker to search line by line."""
     items = flatten(root)
-    plan = _best_plan(items, range(len(items)), sample, 3)
+    plan = _best_plan(items, range(len(items)), sample, 3) if root.size <= _LARGEST else None
     if plan and plan.nanoseconds < 5 * len(sample):
         return [_probe(*start, has_references) for start in plan.starts]
     led = led_by_character(root)

@@ -347,7 +347,8 @@ class Searcher:
             stop = index + after + 1
         self._show_run(lines, start, min(stop, total), selected)
         self._owed = max(0, stop - total)
-        self._remember(lines, range(max(stop, total - before), total))
+        if self._has_more:
+            self._remember(lines, range(max(stop, total - before), total))
 
     def _remember(self, lines: Lines, run: range) -> None:
         if run:

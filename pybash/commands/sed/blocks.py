@@ -123,6 +123,7 @@ class _Substitution(_Searching):
         if self.is_constant and after is None:
             return self.text.join(before)
         count = len(before) - 1
+        watchdog.check(16 * count * len(self.parts))
         columns = [before[:-1], *expand_columns(self.parts, groups, count), *([after] if after else [])]
         pieces = [""] * (count * len(columns))
         for place, column in enumerate(columns):
