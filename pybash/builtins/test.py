@@ -1,7 +1,8 @@
 """test and [."""
 
 import operator
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
+from typing import Any
 
 from pybash.builtins.declaration import builtin, integer
 from pybash.limits import LimitExceeded
@@ -10,8 +11,9 @@ from pybash.runtime.control import BuiltinError
 from pybash.runtime.shell import Shell
 from pybash.syntax.conditions import BINARY, UNARY
 
-_TEXTUAL = {"=": operator.eq, "==": operator.eq, "!=": operator.ne, "<": operator.lt, ">": operator.gt}
-_NUMERIC = {"-" + name: getattr(operator, name) for name in ("eq", "ne", "lt", "le", "gt", "ge")}
+Comparisons = dict[str, Callable[[Any, Any], bool]]
+_TEXTUAL: Comparisons = {"=": operator.eq, "==": operator.eq, "!=": operator.ne, "<": operator.lt, ">": operator.gt}
+_NUMERIC: Comparisons = {"-" + name: getattr(operator, name) for name in ("eq", "ne", "lt", "le", "gt", "ge")}
 
 
 @builtin("test [expr]", takes_help=False)
@@ -21,9 +23,7 @@ def test(sh: Shell, argv: list[str]) -> int | Awaitable[int]:
     files: -e -f -d -L -p -c -s -r -w -x -u -g -k -O -G -N, and FILE -nt, -ot or -ef FILE
     text: -n, -z, =, !=, <, >; numbers: -eq -ne -lt -le -gt -ge; the shell: -v NAME, -R NAME, -o OPTION, -t FD
     """
-    if len(argv) == 4 and (argv[2] in _NUMERIC or argv[2] in _TEXTUAL):
-        return 0 if _compare(argv[1], argv[2], argv[3]) else 1
-    return _status(sh, argv[1:])
+    return bracket(sh, [*argv, "]"])
 
 
 @builtin("[ arg... ]", takes_help=False)
@@ -31,16 +31,20 @@ def bracket(sh: Shell, argv: list[str]) -> int | Awaitable[int]:
     """The same as `test`, with `]` as its last argument."""
     if argv[-1] != "]":
         raise BuiltinError("missing `]'", 2)
-    return test(sh, argv[:-1])
+    if len(argv) == 5 and (argv[2] in _NUMERIC or argv[2] in _TEXTUAL):
+        return 0 if _compare(argv[1], argv[2], argv[3]) else 1
+    if len(argv) == 4 and argv[1] in ("-z", "-n"):
+        return 0 if (argv[1] == "-n") == bool(argv[2]) else 1
+    return _status(sh, argv[1:-1])
 
 
 def _compare(left: str, comparison: str, right: str) -> bool:
     if comparison in _TEXTUAL:
-        return bool(_TEXTUAL[comparison](left, right))
+        return _TEXTUAL[comparison](left, right)
     first, second = integer(left), integer(right)
     if first is None or second is None:
         raise BuiltinError(f"{left if first is None else right}: integer expression expected", 2)
-    return bool(_NUMERIC[comparison](first, second))
+    return _NUMERIC[comparison](first, second)
 
 
 async def _status(sh: Shell, words: list[str]) -> int:

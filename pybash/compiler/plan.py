@@ -57,13 +57,15 @@ class Plan:
         self._setting = setting
         self._steps: list[Step] = []
         self._runs = 0
-        self._hot: Unit | None = None
+        self._hot: Step | None = None
 
     def call(self, sh: Shell) -> Coroutine[Any, Any, Any]:
+        if (hot := self._hot) is not None:
+            return hot(sh)
         if self._runs >= HOT_AFTER:
-            if self._hot is None:
-                self._hot = Unit(True, methodcaller("whole", self._body, self._setting))
-            return self._hot.call(sh)
+            unit = Unit(True, methodcaller("whole", self._body, self._setting))
+            running, self._hot = unit.call(sh), unit.function
+            return running
         self._runs += 1
         if len(self._body) != 1 or self._setting.depth % 8 == 7:
             return self._run_steps(sh)

@@ -25,26 +25,26 @@ def _emitter() -> "type[CommandEmitter]":
 
 
 class Unit:
-    __slots__ = ("_emit", "_function", "_hot")
+    __slots__ = ("_emit", "_hot", "function")
 
     def __init__(self, hot: bool, emit: Emit) -> None:
         self._hot = hot
         self._emit = emit
-        self._function: Callable[[Shell], Coroutine[Any, Any, Any]] | None = None
+        self.function: Callable[[Shell], Coroutine[Any, Any, Any]] | None = None
 
     def call(self, sh: Shell) -> Coroutine[Any, Any, Any]:
-        if self._function is None:
+        if self.function is None:
             emitter = _emitter()(sh, self._hot)
             sh.budget.check_time()
             try:
-                self._function = emitter.finish(self._emit(emitter))
+                self.function = emitter.finish(self._emit(emitter))
             except ParseError as error:  # in a here-document or a subscript, which bash parses this late too
                 raise sh.failure(error.messages[0]) from None
             except SyntaxError as error:
                 if "too many" not in error.msg:
                     raise
                 raise LimitExceeded("nesting") from None
-        return self._function(sh)
+        return self.function(sh)
 
     def is_harmless(self, sh: Shell, instant: bool = False) -> bool:
         return False

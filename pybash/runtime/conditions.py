@@ -3,9 +3,11 @@
 import re
 from collections.abc import Callable
 from stat import S_ISBLK, S_ISGID, S_ISSOCK, S_ISUID, S_ISVTX
+from typing import TYPE_CHECKING
 
 from pybash.fs import Stat
 from pybash.fs.nodes import EXECUTE, READ, USER, WRITE
+from pybash.lazy import script_cache
 from pybash.pattern.glob import compile_glob
 from pybash.runtime.arrays import Indexed
 from pybash.runtime.control import Failure
@@ -14,6 +16,9 @@ from pybash.runtime.operators import characters
 from pybash.runtime.options import SET_OPTIONS
 from pybash.runtime.shell import Shell
 from pybash.runtime.variables import Variable
+
+if TYPE_CHECKING:
+    from pybash.pattern.regex import Regex
 
 _ACCESS = {"-r": READ, "-w": WRITE, "-x": EXECUTE}
 _FILE_TESTS: dict[str, Callable[[Stat], object]] = {
@@ -83,17 +88,24 @@ def _unmarked(found: re.Match[str]) -> str:
     return found[0].replace("\0", "" if found[0][0] == "[" else "\\")
 
 
-def matches_regex(sh: Shell, text: str, pattern: str) -> bool:
+@script_cache(maxsize=64)
+def _regex(pattern: str, ignore_case: bool) -> "Regex | None":
     from pybash.pattern import PatternError, compile_regex
 
     if "\0" in pattern:
         pattern = re.sub(r"(?s)[\0\\].|\[\^?\]?(?:\[:\w+:\]|[^]])*+\]", _unmarked, pattern)
     try:
-        found = compile_regex(pattern, "ere", ignore_case="nocasematch" in sh.options).search(text)
+        return compile_regex(pattern, "ere", ignore_case=ignore_case)
     except PatternError:
+        return None
+
+
+def matches_regex(sh: Shell, text: str, pattern: str) -> bool:
+    if (regex := _regex(pattern, "nocasematch" in sh.options)) is None:
         sh.status = 2
-        raise Failure from None
-    groups = [found.group(0), *(group or "" for group in found.groups())] if found else []
+        raise Failure
+    found = regex.search(text)
+    groups = [found.group(0), *[group or "" for group in found.groups()]] if found else []
     with sh.vars.at_level("BASH_REMATCH", 0):
         sh.vars.put("BASH_REMATCH", Variable(Indexed.of(groups), "a"))
     return found is not None
