@@ -157,7 +157,10 @@ class Bash:
     def exec_file(self, path: str, **options: Unpack[ExecOptions]) -> Result:
         """Run a script that is in the sandbox's files. `args` become its parameters."""
         options["args"] = [path, *(options.get("args") or ())]
-        return self.exec("/usr/bin/bash --" if self.session is None else "builtin source --", **options)
+        return self.exec(self._file_runner(), **options)
+
+    def _file_runner(self) -> str:
+        return "/usr/bin/bash --" if self.session is None else "builtin source --"
 
     def cancel(self) -> None:
         """End the scripts that are running, with status 130. It can be called from any thread."""

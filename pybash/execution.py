@@ -129,6 +129,10 @@ class Execution:
             )
         except ParseError as error:  # running what parses of it would get round the plugins
             raise Cancel(str(error), 2) from None
+        except (RecursionError, CallerError) as error:  # too deep a tree is the script's fault, not a plugin's
+            if isinstance(getattr(error, "error", error), RecursionError):
+                raise LimitExceeded("nesting") from None
+            raise
         return script
 
     def _recorder(self, fd: int, listener: Listener | None) -> Callable[[bytes], None]:

@@ -197,3 +197,9 @@ def test_an_operand_can_be_a_list():
         return f"{label} {numbers}\n"
 
     assert Bash(commands=[total]).exec("total; total n 1 2").stdout == "sum None\nn [1, 2]\n"
+
+
+@pytest.mark.parametrize("depth", [190, 3000])
+def test_a_script_too_deep_for_a_plugin_meets_a_limit(depth):
+    script = "if :; then : | " * depth + ":" + "; fi" * depth
+    assert Bash(hooks=Hooks(transforms=[Tee("/tmp")])).exec(script).limit == "nesting"

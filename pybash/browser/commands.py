@@ -85,7 +85,25 @@ def page_command(name: str, aliases: list[str], help: str, **given: Any) -> Cust
         for child in given["commands"]:
             tool.add(page_command(**child))
         return tool
-    operands, flags = given.get("operands", []), given.get("flags", [])
+    if "flags" in given:
+        return _typed_command(name, aliases, help, **given)
+
+    async def run(ctx: CommandContext) -> int:
+        return await _invoke(ctx, given["execute"], given["streaming"], ctx.args)
+
+    run.__doc__ = help
+    return CustomCommand(run, name, aliases)
+
+
+def _typed_command(
+    name: str,
+    aliases: list[str],
+    help: str,
+    execute: PageFunction,
+    streaming: bool,
+    operands: list[Any],
+    flags: list[Any],
+) -> CustomCommand:
     parameters = [_parameter(item, False) for item in operands] + [_parameter(item, True) for item in flags]
     if any(item.repeats for item in parameters[: len(operands)][:-1]):
         raise TypeError(f"only the last operand of {name} can be multiple")
@@ -98,7 +116,7 @@ def page_command(name: str, aliases: list[str], help: str, **given: Any) -> Cust
         for value in values.values():
             _check_exact(value)
         typed = {names[key]: value for key, value in values.items() if value is not None}
-        return await _invoke(ctx, given["execute"], given["streaming"], typed if "flags" in given else ctx.args)
+        return await _invoke(ctx, execute, streaming, typed)
 
     run.__doc__ = help
     return CustomCommand(run, name, aliases, parameters)

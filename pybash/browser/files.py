@@ -99,4 +99,10 @@ class Operations:
     def move(self, source: str, path: str) -> None:
         self.fs.find(source, False)
         self.fs.makedirs(posixpath.dirname(path))
-        self.fs.rename(source, path)
+        try:
+            self.fs.rename(source, path)
+        except OSError as error:
+            if error.errno != errno.EXDEV:
+                raise
+            self.copy(source, path, recursive=True)
+            self.remove(source, recursive=True, force=False)

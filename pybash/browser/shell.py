@@ -1,6 +1,8 @@
 """The Python half of JavaScript's `Bash`. The page calls these methods by name."""
 
 import asyncio
+from itertools import groupby
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any, Self
 
 from pybash.bash import Bash, _custom_commands
@@ -10,6 +12,7 @@ from pybash.execution import Execution
 from pybash.fs.deferred import when_loaded
 from pybash.fs.layout import install_program
 from pybash.hooks import Hooks
+from pybash.result import Chunk
 
 if TYPE_CHECKING:
     from pybash.browser.commands import Invocation
@@ -56,24 +59,13 @@ class Shell(Bash):
     async def run(
         self, number: int, script: str, options: dict[str, Any], listener: PageFunction | None
     ) -> dict[str, Any]:
-        """`exec_async`, but `abort(number)` ends this one call. Output is sent on once a time slice."""
-        sent, due = 0, False
-
-        def flush() -> None:
-            nonlocal sent, due
-            if listener and sent < len(execution.chunks):
-                listener.notify(_joined(execution.chunks[sent:]))
-            sent, due = len(execution.chunks), False
-
-        def written(_: str) -> None:
-            nonlocal due
-            if not due:
-                due = True
-                asyncio.get_running_loop().call_soon(flush)
-
-        if listener:
-            options.update(on_stdout=written, on_stderr=written)
+        """`exec_async`, but `abort(number)` ends this one call."""
+        live = listener and _LiveOutput(listener)
+        if live:
+            options.update(on_stdout=live.written, on_stderr=live.written)
         execution = self._executions[number] = Execution(self, script, **options)
+        if live:
+            live.chunks = execution.chunks
         self._running.add(execution.kernel)
         try:
             await execution.kernel.run_async(execution.process)
@@ -81,7 +73,8 @@ class Shell(Bash):
             self._running.discard(execution.kernel)
             del self._executions[number]
         result = execution.result()
-        flush()
+        if live:
+            live.flush()
         return output(result) | {"env": result.env, "limit": result.limit, "metadata": result.metadata}
 
     def abort(self, number: int) -> None:
@@ -109,9 +102,6 @@ class Shell(Bash):
         found = (await self.exec_async(word.script, aside=True)).stdout
         return {"typed": word.typed, "words": word.words(found)}
 
-    def file_runner(self) -> str:
-        return "/usr/bin/bash --" if self.session is None else "builtin source --"
-
     async def file(self, operation: str, *args: Any) -> Any:
         return await files.operate(self.fs, operation, *args)
 
@@ -132,10 +122,22 @@ class Shell(Bash):
         return await when_loaded(self.fs, lambda: None if self.session and self._running else self.snapshot())
 
 
-def _joined(chunks: list[tuple[int, bytes]]) -> list[tuple[int, bytes]]:
-    runs: list[tuple[int, list[bytes]]] = []
-    for fd, data in chunks:
-        if not runs or runs[-1][0] != fd:
-            runs.append((fd, []))
-        runs[-1][1].append(data)
-    return [(fd, b"".join(parts)) for fd, parts in runs]
+class _LiveOutput:
+    """Sends what a script writes on to the page, once a time slice."""
+
+    def __init__(self, listener: PageFunction) -> None:
+        self.chunks: list[Chunk] = []
+        self._listener = listener
+        self._sent = 0
+        self._due = False
+
+    def written(self, _: str) -> None:
+        if not self._due:
+            self._due = True
+            asyncio.get_running_loop().call_soon(self.flush)
+
+    def flush(self) -> None:
+        if fresh := self.chunks[self._sent :]:
+            runs = groupby(fresh, key=itemgetter(0))
+            self._listener.notify([(fd, b"".join(data for _, data in run)) for fd, run in runs])
+        self._sent, self._due = len(self.chunks), False

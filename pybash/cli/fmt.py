@@ -2,10 +2,11 @@
 
 import argparse
 import os
-import shutil
 import sys
 
 from pybash.cli.run import read_script
+from pybash.fs.disk import Disk
+from pybash.fs.storage import Entry
 from pybash.limits import LimitExceeded
 from pybash.syntax.formatter import format
 from pybash.syntax.scanner import ParseError
@@ -38,7 +39,5 @@ def main(arguments: list[str]) -> int:
 
 
 def _replace(path: str, data: bytes) -> None:
-    with open(temporary := f"{path}.{os.getpid()}.tmp", "xb") as file:
-        file.write(data)
-    shutil.copymode(path, temporary)
-    os.replace(temporary, path)
+    directory, name = os.path.split(path)
+    Disk(directory).write(name, Entry(name, mode=os.stat(path).st_mode), data)

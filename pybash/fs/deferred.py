@@ -26,12 +26,14 @@ class Pending(Exception):  # noqa: N818 - a request to wait, not an error
 
 async def when_loaded(fs: "Volume", operation: Callable[[], T]) -> T:
     """Try `operation` again each time that it has to wait for storage. It must change nothing before it waits."""
+    loads = []  # holding them keeps what they fetched for the next try
     while True:
         try:
             with fs.suspending():
                 return operation()
         except Pending as pending:
-            await pending.load()
+            loads.append(pending.load)
+            await loads[-1]()
 
 
 def sandboxed(error: Exception) -> OSError:

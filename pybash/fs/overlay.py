@@ -2,12 +2,13 @@
 
 import errno
 import os
+from collections import deque
 from collections.abc import Awaitable, Iterable, Iterator
 from functools import partial
-from io import BytesIO
-from stat import S_IFDIR, S_IFLNK, S_IFREG
+from stat import S_IFDIR, S_IFREG
 from time import time_ns
 from typing import Literal, NamedTuple, Self
+from weakref import WeakValueDictionary
 
 from pybash.fs.deferred import Fetch, is_async, when_loaded
 from pybash.fs.disk import KINDS, Disk
@@ -16,7 +17,6 @@ from pybash.fs.layers import Layer
 from pybash.fs.memory import InMemoryFs, Unloaded
 from pybash.fs.nodes import TYPE, Node
 from pybash.fs.storage import Entry, Storage, WritableStorage
-from pybash.text import decode
 
 _TYPES = {kind: bits for bits, kind in KINDS.items()}
 _BLOCK = 1 << 20
@@ -57,7 +57,8 @@ class OverlayFs(InMemoryFs):
         self.read_only = read_only
         self._blocking = getattr(self.storage, "blocking", True) and not is_async(self.storage.list)
         self._listings: dict[str, Fetch[dict[str, Entry]]] = {}
-        self._blocks: dict[tuple[str, int, int], Fetch[bytes]] = {}
+        self._blocks: WeakValueDictionary[tuple[str, int, int], Fetch[bytes]] = WeakValueDictionary()
+        self._recent: deque[Fetch[bytes]] = deque(maxlen=32)  # keeps them, as does whoever waits for one
         self.node(self.root).content = _Stored("")
 
     def blank(self) -> Self:
@@ -82,11 +83,10 @@ class OverlayFs(InMemoryFs):
 
     def _read(self, path: str, start: int, end: int) -> bytes:
         key = path, start, end
-        if key not in self._blocks:
-            for oldest in list(self._blocks)[:-32]:
-                self._blocks.pop(oldest, None)
-            self._blocks[key] = Fetch(partial(self.storage.read, *key), self._blocking)
-        return self._blocks[key].result(self.may_suspend)
+        if (block := self._blocks.get(key)) is None:
+            block = self._blocks[key] = Fetch(partial(self.storage.read, *key), self._blocking)
+            self._recent.append(block)
+        return block.result(self.may_suspend)
 
     def load(self, node: Node) -> Node:
         if not isinstance(node.content, _Stored):
@@ -157,40 +157,29 @@ class OverlayFs(InMemoryFs):
 
     def diff(self) -> str:
         """The changes to files and links as a unified diff, which `patch -p1` takes."""
-        from difflib import unified_diff
+        from pybash.fs.diff import describe_change
 
-        text = ""
+        parts = []
         with self.lock:
             for path, old, new in self.differences():
-                before = b"" if not old or old.kind != "file" else self._read(path, 0, old.size)
-                after = self.contents(new.ino) if new and new.mode & TYPE == S_IFREG else b""
-                path = path if path.isprintable() else ascii(path)  # a person reads this
-                names = f"a/{path}" if old else "/dev/null", f"b/{path}" if new else "/dev/null"
-                if old and new and _mode(old) != new.mode and old.kind != "symlink":
-                    text += f"Mode of {path} changed from {_mode(old) & 0o7777:o} to {new.mode & 0o7777:o}\n"
-                if b"\0" in before or b"\0" in after:
-                    text += "Binary files {} and {} differ\n".format(*names) * (before != after)
-                elif before != after:
-                    lines = ([decode(line) for line in BytesIO(data)] for data in (before, after))
-                    for line in unified_diff(next(lines), next(lines), *names):
-                        text += line if line.endswith("\n") else line + "\n\\ No newline at end of file\n"
-                elif new and new.mode & TYPE == S_IFLNK:
-                    text += f"Symbolic link {path} now points to {new.content!r}\n"
-                elif not (old and new):
-                    kind = KINDS[new.mode & TYPE] if new else old and old.kind
-                    text += f"{'Added' if new else 'Deleted'} {kind} {path}\n"
-        return text
+                before = self._read(path, 0, old.size) if old and old.kind == "file" else b""
+                entry, after = self._as_stored(path, new) if new else (None, b"")
+                parts.append(
+                    describe_change(path, old and old._replace(mode=_mode(old) & 0o7777), before, entry, after)
+                )
+        return "".join(parts)
+
+    def _as_stored(self, path: str, node: Node) -> tuple[Entry, bytes]:
+        kind = KINDS[node.mode & TYPE]
+        target = node.content if kind == "symlink" else ""
+        entry = Entry(path.rpartition("/")[2], kind, node.size, node.mtime_ns, node.mode & 0o7777, target)
+        return entry, self.contents(node.ino) if kind == "file" else b""
 
     def _plan(self) -> list[tuple[str, Entry | None, bytes]]:
         """What to write or, with no entry, to remove. Removals come last, unless they are in the way."""
         differences = list(self.differences())
-        writes: list[tuple[str, Entry | None, bytes]] = []
-        for path, _, new in differences:
-            if new:
-                node, kind = self.load(new), KINDS[new.mode & TYPE]  # a moved file is read before its old name goes
-                target = node.content if kind == "symlink" else ""
-                entry = Entry(path.rpartition("/")[2], kind, node.size, node.mtime_ns, node.mode & 0o7777, target)
-                writes.append((path, entry, self.contents(node.ino) if kind == "file" else b""))
+        # A moved file is loaded before its old name goes.
+        writes = [(path, *self._as_stored(path, self.load(new))) for path, _, new in differences if new]
         gone = [path for path, _, new in reversed(differences) if not new]
         replaced = tuple(f"{path}/" for path in {path for path, _, _ in writes}.intersection(gone))
         first = [(path, None, b"") for path in gone if f"{path}/".startswith(replaced)]
@@ -213,7 +202,7 @@ class OverlayFs(InMemoryFs):
             parent, _, name = path.rpartition("/")
             if parent not in amended:
                 amend(parent, dict(self._listed(parent)))
-            self._blocks = {}
+            self._blocks.clear()
             yield storage.write(path, entry, data) if entry else storage.remove(path)
             old = amended[parent].pop(name, None)
             if entry:

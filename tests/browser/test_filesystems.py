@@ -51,6 +51,17 @@ def test_storage_of_the_page_is_read_where_a_script_looks_and_takes_changes(js):
     ]  # fmt: skip
 
 
+def test_one_call_can_wait_for_more_files_than_are_cached(js):
+    body = """
+        for (let number = 0; number < 50; number++) stored.set(`d/${number}`, "old\\n");
+        const fs = new OverlayFs({ root: storage, mountPoint: "/" });
+        await fs.cp("/d", "/copy", { recursive: true });
+        await fs.rm("/d", { recursive: true });
+        return (await fs.diff()).match(/^[-+]old$/gm).length;
+    """
+    assert js(STORAGE + body) == 100
+
+
 def test_filesystems_are_mounted_shared_and_used_alone(js):
     body = """
         const shared = new InMemoryFs({ "/a": "a" }), stuck = new OverlayFs({ root: storage, readOnly: true });
@@ -59,7 +70,8 @@ def test_filesystems_are_mounted_shared_and_used_alone(js):
         const fs = new MountableFs({ base: stuck, mounts: [{ mountPoint: "/m/", filesystem: shared }] });
         const bash = new Bash({ fs }), other = new Bash({ fs: shared });
         const first = await bash.exec("cat /m/a /m/x/y/b; cp project/a /m/c; rm project/a");
-        fs.mount("/home/user/project/d/inner", new InMemoryFs({ i: "i" }));
+        fs.mount("/home/user/project/d/inner", new InMemoryFs());
+        await fs.mv("/m/x/y/b", "/home/user/project/d/inner/i");
         fs.unmount("/m");
         shared.mkdirSync("/a");
         const failure = await shared.exists("/a").catch((error) => error.code);
@@ -67,7 +79,7 @@ def test_filesystems_are_mounted_shared_and_used_alone(js):
           (await bash.exec("cat project/d/inner/i /m/a")).stdout, await stuck.readFile(stuck.getMountPoint() + "/a")];
     """
     refusal = "rm: cannot remove 'project/a': Read-only file system\n"
-    assert js(STORAGE + body) == ["ab", refusal, "one\n", "EEXIST", False, "i", "one\n"]
+    assert js(STORAGE + body) == ["ab", refusal, "one\n", "EEXIST", False, "b", "one\n"]
 
 
 def random_script(seed):

@@ -192,6 +192,7 @@ def test_hooks_observe_rewrite_and_cancel(js):
         ("acme pr review -r 1 a nan", 2, "out of range"),
         ("acme pr review -r 1 --level 3 a", 2, "Valid arguments"),
         ("acme pr review --help", 0, "Usage: acme pr review [OPTION]... FIRST [REST]...\nReview."),
+        ("acme bare x", 2, "extra operand"),
         ("acme rp", 2, "unknown command 'rp'"),
         ("acme pr review -r 1 --fro=secret a", 126, "refused by policy"),
     ],
@@ -208,7 +209,8 @@ def test_tools(js, line, status, text):
           execute: (values) => ({{ stdout: JSON.stringify(values) }}) }});
         const plain = defineCommand("plain", (args) => ({{ stdout: args.join() }}));
         const pr = defineTool("pr", {{ commands: [review] }});
-        const acme = defineTool("acme", {{ aliases: ["ac"], commands: [plain, pr] }});
+        const bare = defineTool("bare", {{ execute() {{}} }});
+        const acme = defineTool("acme", {{ aliases: ["ac"], commands: [plain, bare, pr] }});
         const policy = {{ flags: {{ acme: {{ values: {{ "--from": "." }} }} }} }};
         const {{ exitCode, stdout, stderr }} = await new Bash({{ customCommands: [acme], policy }}).exec({line!r});
         return [exitCode, stdout + stderr];

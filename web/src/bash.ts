@@ -137,7 +137,7 @@ export class Bash {
 
   /** Runs a script that is in the sandbox's files. `args` become its parameters. */
   async execFile(path: string, options: ExecOptions = {}): Promise<ExecResult> {
-    return this.exec(await this.#call("file_runner"), { ...options, args: [path, ...(options.args ?? [])] });
+    return this.exec(await this.#call("_file_runner"), { ...options, args: [path, ...(options.args ?? [])] });
   }
 
   /** Ends all this shell's running scripts, with status 130. */

@@ -35,7 +35,8 @@ class CustomCommand:
         self.name = name or function.__name__.strip("_").replace("_", "-")
         self.aliases = tuple(aliases)
         self.parameters = parameters_of(function) if parameters is None else parameters
-        self._arguments = declare(self.parameters)
+        self._raw = parameters is None and not self.parameters  # it reads `ctx.args` itself
+        self._arguments = declare(self.parameters, self._raw)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return CustomCommand, (self.function, self.name, self.aliases)
@@ -50,11 +51,9 @@ class CustomCommand:
             for name, _, repeats, _, default, _, spellings, _ in self.parameters
             if not spellings
         ]
-        usage = " ".join(["[OPTION]..."] * bool(self._arguments.declared) + shown) if self.parameters else "[ARG]..."
+        usage = " ".join(["[OPTION]..."] * bool(self._arguments.declared) + shown) if not self._raw else "[ARG]..."
         summary, _, notes = (inspect.getdoc(self.function) or "").partition("\n")
-        return Command(
-            name, body, self._arguments, summary, usage, notes.strip(), USAGE_STATUS, name, not self.parameters
-        )
+        return Command(name, body, self._arguments, summary, usage, notes.strip(), USAGE_STATUS, name, self._raw)
 
     def describe(self) -> dict[str, Any]:
         """Its name, usage and JSON schema, as data."""

@@ -64,10 +64,10 @@ def parameter(name: str, hint: Any, default: Any, passed: Any) -> Parameter:
     return Parameter(name, str if choices else hint, repeats or variadic, choices, default, text, spellings, variadic)
 
 
-def declare(parameters: list[Parameter]) -> type[Arguments]:
+def declare(parameters: list[Parameter], raw: bool) -> type[Arguments]:
     positional = [parameter for parameter in parameters if not parameter.spellings]
     least = sum(parameter.default is REQUIRED for parameter in positional)
-    most = None if not parameters or any(parameter.repeats for parameter in positional) else len(positional)
+    most = None if raw or any(parameter.repeats for parameter in positional) else len(positional)
     fields: dict[str, Any] = {"operands": operands("ARG", least, most)}
     hints: dict[str, Any] = {}
     for parameter in parameters:
