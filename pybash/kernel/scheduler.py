@@ -196,3 +196,4 @@ class Kernel:
                 process.resume()
         self.ready.clear()
         self.budget.gauges.clear()  # they point back here
+        self.budget.collect_garbage()

@@ -5,11 +5,12 @@
 import asyncio
 import gc
 import sys
+import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from pybash import Bash
+from pybash import Bash, Limits
 
 ON_PYODIDE = sys.platform == "emscripten"
 MAKE_100_MB = "seq -f '%.0f the quick brown fox jumps over the lazy dog, and then it does all of that once again, twice' 1000000 > f"
@@ -59,3 +60,18 @@ def test_many_shells_at_once():
     with ThreadPoolExecutor(8) as threads:
         for results in (asyncio.run(together()), threads.map(lambda n: Bash().exec(script(n)), range(1, 1001))):
             assert [result.output for result in results] == [f'"{n * (n + 1) // 2}!"\n' for n in range(1, 1001)]
+
+
+@pytest.mark.host_only
+@pytest.mark.parametrize("calls", [1, 30])
+def test_what_finished_commands_held_is_freed(calls):
+    bash = Bash(limits=Limits(memory=64 << 20))
+    script = (
+        """awk 'function f(n) { return n && f(n - 1) } BEGIN { s = "x"; while (length(s) < 1e7) s = s s; f(1) }';"""
+    )
+    tracemalloc.start()
+    try:
+        assert not any(bash.exec(script * (30 // calls)).exit_code for _ in range(calls))
+        assert tracemalloc.get_traced_memory()[1] < 2 * bash.limits.memory
+    finally:
+        tracemalloc.stop()
