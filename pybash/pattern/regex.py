@@ -208,15 +208,18 @@ class Regex:
         """`replace`, with the choices that do not depend on the text already made."""
         if not self.is_exact or self.can_be_empty or (isinstance(replacement, str) and len(replacement) > 256):
             return lambda text: self.replace(text, replacement)
-        literal, safe_length = self.literal, min(self.safe_length, 1023)
-        if literal and isinstance(replacement, str):
-            return lambda text: (
-                (text.replace(literal, replacement), text.count(literal))
-                if len(text) < 4096
-                else self.replace(text, replacement)
-            )
+        if (literal := self.literal) and isinstance(replacement, str):
+            growth = len(replacement) - len(literal)
+
+            def replace_literal(text: str) -> tuple[str, int]:
+                if len(text) >= 4096:
+                    return self.replace(text, replacement)
+                changed = text.replace(literal, replacement)
+                return changed, (len(changed) - len(text)) // growth if growth else text.count(literal)
+
+            return replace_literal
         escaped: Any = replacement.replace("\\", r"\\") if isinstance(replacement, str) else replacement
-        subn = self._narrow.subn
+        subn, safe_length = self._narrow.subn, min(self.safe_length, 1023)
         return lambda text: (
             subn(escaped, text) if len(text) <= safe_length and text.isascii() else self.replace(text, replacement)
         )

@@ -47,6 +47,8 @@ class Calls(Expressions):
             return Code(f"matched({', '.join(['M', found, *map(self.array, arguments[2:])])})", kind)
         if name == "substr" and (bounds := _constant_slice(arguments[1:])):
             return Code(f"{self.text(arguments[0])}[{self.constant(bounds)}]", kind)
+        if name == "substr" and self._is_the_match(*arguments[1:]):
+            return Code(f"{self.text(arguments[0])}[M.matched]", kind)
         if name in functions.NUMERIC:
             return Code(f"{self.constant(functions.NUMERIC[name])}({', '.join(map(self.number, arguments))})", kind)
         if name == "gensub" and len(arguments) == 3:
@@ -73,6 +75,10 @@ class Calls(Expressions):
             ]
             return f"{self.constant(quick.apply)}(T, ({''.join(value + ', ' for value in values)}))"
         return f"sprintf(T, {self.text(first)}, [{', '.join(map(self.value, rest))}])"
+
+    def _is_the_match(self, start: Node, count: Node = None) -> bool:
+        are_named = n.is_named(start, "RSTART") and n.is_named(count, "RLENGTH")
+        return are_named and self.names.keeps("RSTART") and self.names.keeps("RLENGTH")
 
     def _length(self, subject: Node = n.RECORD) -> str:
         symbol = self.names.base(subject)

@@ -155,6 +155,7 @@ def patsplit(
 def matched(machine: "Machine", found: Match | None, groups: Array | None = None) -> float:
     """What `match` does with the result of its search."""
     start, end = found.span() if found else (-1, -2)
+    machine.matched = slice(start, end)
     machine.specials["RSTART"], machine.specials["RLENGTH"] = start + 1.0, end - start + 0.0
     if groups is not None:
         groups.clear()

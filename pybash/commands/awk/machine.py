@@ -44,6 +44,7 @@ class Machine:
     status = 0
     folds = edits_in_place = False
     ofs, ors, subsep, separator, record_separator = " ", "\n", "\x1c", " ", "\n"
+    matched = slice(0)  # RSTART and RLENGTH, as `match` left them
     field_separators = " \t"  # if FS is any one of a few characters
     reader: Reader | None = None
     _splitting = "FS"  # or FPAT or FIELDWIDTHS, whichever was assigned last

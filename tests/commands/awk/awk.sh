@@ -61,3 +61,7 @@ print 1 / 0.0e0x }' 2>/dev/null; echo a | awk '{
 print 1 / $1 }' 2>&1; awk 'BEGIN{x=1 +* 2}' 2>&1
 ### invalid bytes pass through
 printf 'a\377 b\n' | awk '{ print $2, $1, length($1) }' 2>/dev/null | od -An -c; awk 'BEGIN { printf "\303\251\377\n" }' | od -An -c
+### the text of a match, and the elements of a split
+printf 'ab12c\nnone\n' | awk '{ print "[" substr($0, RSTART, RLENGTH) "]"; match($0, /[0-9]+/); print substr($0, RSTART, RLENGTH) "|" }'
+echo ab12c | awk '{ match($0, /[0-9]+/); RLENGTH++; print substr($0, RSTART, RLENGTH), gsub(/1/, "11"), gsub(/11/, ""), $0 }'
+echo 10,9 | awk '{ split($0, p, ","); print (p[1] < p[2]), (p[3] == 0); p[1] = "10"; print (p[1] < p[2]); sub(/9/, "8", p[2]); print (p[2] < 10) }'
