@@ -1,6 +1,5 @@
 """What is left of the `Limits` during one `exec`."""
 
-import gc
 from collections.abc import Callable, Iterator
 from itertools import chain, repeat
 from time import monotonic
@@ -11,7 +10,6 @@ from pybash.limits import Abort, LimitExceeded, Limits
 TIME_SLICE = 0.005
 OBJECT_SIZE = 64  # charged for each line, element or variable, on top of its bytes
 _FUEL = 250
-_MUCH = 1 << 24
 
 
 def _too_many_rounds() -> None:
@@ -39,7 +37,7 @@ class Budget:
         self.rounds = chain(repeat(None, limits.loop_iterations), _NO_MORE_ROUNDS)
         self.held = 0
         self.gauges: dict[object, Callable[[], int]] = {}  # who has memory that is not `held`, and how to measure it
-        self._estimate = self._measured = 0
+        self._estimate = 0
         self._in_flight = 0, 0
 
     def refuel(self) -> None:
@@ -80,18 +78,11 @@ class Budget:
         """Call before allocating `size` bytes. Nothing has to be given back: the gauges show what is still alive."""
         self._estimate += size
         if self._estimate + self.held > self.limits.memory:
-            self.collect_garbage()
-            self._estimate = self._measured = sum(gauge() for gauge in self.gauges.values())
-            self._estimate += size
+            self._estimate = sum(gauge() for gauge in self.gauges.values()) + size
             if self._estimate + self.held > self.limits.memory:
                 raise LimitExceeded("memory")
         if size > 1 << 16:
             self.check_time()
-
-    def collect_garbage(self) -> None:
-        """Python counts objects, not bytes, so large values in a dead cycle, as awk leaves, could stay for long."""
-        if self._estimate - self._measured > _MUCH:
-            gc.collect(1)
 
     def reserve_for_command(self, size: int) -> None:
         """For words and syntax trees, which no gauge sees: they add up until the next shell command starts."""

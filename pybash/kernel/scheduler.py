@@ -196,4 +196,3 @@ class Kernel:
                 process.resume()
         self.ready.clear()
         self.budget.gauges.clear()  # they point back here
-        self.budget.collect_garbage()

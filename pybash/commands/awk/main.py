@@ -90,6 +90,16 @@ async def awk(ctx: Context, options: Options) -> int:
     machine = Machine(ctx, compiled, [ctx.name, *options.operands])
     machine.edits_in_place = options.library is not None
     try:
+        return await _run(ctx, machine, compiled, options)
+    finally:  # it is full of cycles, and Python's collector counts objects, not bytes
+        del ctx.budget.gauges[ctx]
+        for cell in machine.program.cells.values():
+            cell.cell_contents = None
+        vars(machine).clear()
+
+
+async def _run(ctx: Context, machine: Machine, compiled: Compiled, options: Options) -> int:
+    try:
         for text in options.assignments:
             machine.assign_from_outside(*text.split("=", 1))
         status = await machine.run()
