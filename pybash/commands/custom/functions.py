@@ -14,6 +14,7 @@ from pybash.fs.deferred import HAS_THREADS
 from pybash.kernel.files import OpenFile
 from pybash.kernel.pipes import BrokenPipe, PipeEnd
 from pybash.kernel.portal import Portal
+from pybash.kernel.waiting import give_way
 
 USAGE_STATUS = 2
 
@@ -101,8 +102,10 @@ async def _run(
         for candidate in (function, type(function).__call__)
     )
     stands_still = not HAS_THREADS and not (is_async and host.loop)
-    if stands_still and host.standing:
-        await _stand_alone(ctx)
+    if stands_still:
+        await give_way()  # the shell may be further up the stack, with the rest of a pipeline still to start
+        if host.standing:
+            await _stand_alone(ctx)
     threaded = HAS_THREADS and not is_async
     view = CommandContext(
         ctx, words, context, portal.call_async if is_async else portal.call, portal if threaded else None
