@@ -11,7 +11,7 @@ from benchmarks.engines import gnu_bash
 from pybash import Bash
 from wasm_build.tools import ROOT
 
-ROUNDS = 9
+ROUNDS = 11
 FILES = {f"d/{n}.txt": f"{n}\n" * 20 for n in range(100)}
 FILES["t.csv"] = "".join(f"{n},user {n % 97},{n * 31 % 1000}\n" for n in range(50_000))
 SCRIPTS = {

@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 
 from wasm_build.distribution import DEPENDENCIES, pure_wheels, unpacked
-from wasm_build.guests import build_guests
+from wasm_build.guests import build_guests, notices
 from wasm_build.tools import CACHE, ROOT, RUNTIME, WEB, esbuild, run
 
 ASSETS = "pybash-runtime"
@@ -39,6 +39,7 @@ def _build_runtime(folder: Path) -> str:
         digest = hashlib.sha256(file.read_bytes()).hexdigest()[:8]
         assets[file.stem] = file.rename(file.with_stem(f"{file.stem}.{digest}"))
     assets["wasm"] = Path(shutil.copy(RUNTIME / "pyodide.asm.wasm", folder))
+    (folder / "LICENSES.txt").write_text(notices(), "utf-8")
     entries = (
         f'"{name}": {{ url: new URL("./{ASSETS}/{file.name}", import.meta.url).href, size: {file.stat().st_size} }},\n'
         for name, file in assets.items()

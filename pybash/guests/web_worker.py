@@ -30,6 +30,8 @@ class WebWorker:
             self._answer.set_result(line.to_bytes())
 
     async def exchange(self, host: "Host", message: object) -> bytes:
+        if not self.is_usable:
+            return b""
         self._answer = Future()
         self._worker.send(json.dumps(message))
         return await host.join(self._answer)
