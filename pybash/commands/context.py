@@ -1,6 +1,7 @@
 """All that a command sees: streams, files, the environment, the budget, and a way to run other commands."""
 
 import errno
+import gc
 from collections.abc import AsyncIterator, Awaitable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -66,6 +67,9 @@ class Context:
         self.budget.held -= self._held
         self.budget.gauges.pop(self, None)
         del self.stdin  # it points back here
+        if self.budget.uncollected > 1 << 24:  # Python counts objects, so a dead cycle of a few large ones would stay
+            self.budget.uncollected = 0
+            gc.collect(1)
 
     # Messages.
 

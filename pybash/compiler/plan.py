@@ -6,13 +6,12 @@ and the usual kinds need no generated code. Only when it has run often does it b
 
 from collections.abc import Callable, Coroutine
 from functools import partial
-from operator import methodcaller
 from typing import Any, NamedTuple
 
 from pybash.compiler import templates
 from pybash.compiler.effects import Needs, needs
 from pybash.compiler.fixed import fixed_argument, opens_process
-from pybash.compiler.unit import CHUNK, Unit
+from pybash.compiler.unit import CHUNK, emitted
 from pybash.kernel.waiting import on_new_stack
 from pybash.runtime.execution import run, run_prepared
 from pybash.runtime.shell import Code, Shell, Site, SubshellCode
@@ -63,7 +62,7 @@ class Plan:
         if (hot := self._hot) is not None:
             return hot(sh)
         if self._runs >= HOT_AFTER:
-            unit = Unit(True, methodcaller("whole", self._body, self._setting))
+            unit = emitted(True, "whole", self._body, self._setting)
             running, self._hot = unit.call(sh), unit.function
             return running
         self._runs += 1
@@ -106,7 +105,7 @@ def producer(body: nodes.Body) -> SubshellCode:
     if len(body) == 1 and type(command := body[0]) is nodes.Simple and not (command.words or command.assignments):
         match command.redirects:
             case [nodes.Redirect(None | 0, "<")]:
-                return Unit(False, methodcaller("file_contents", command))
+                return emitted(False, "file_contents", command)
     return ProcessPlan(body)
 
 
@@ -130,7 +129,7 @@ def step(command: nodes.Command, setting: Setting) -> Step:
         tested, inner = setting.inner(tested=True), setting.inner()
         branches = [(Plan(test, tested), Plan(body, inner)) for test, body in command.branches]
         return partial(_run_if, branches, Plan(command.otherwise, inner) if command.otherwise else None)
-    return Unit(False, methodcaller("single", command, setting)).call
+    return emitted(False, "single", command, setting).call
 
 
 def _command(command: nodes.Simple, setting: Setting) -> Step | None:

@@ -7,12 +7,11 @@ The others are compiled one by one, and since scripts repeat them (`"$@"`, `$((i
 import re
 from collections.abc import Awaitable, Callable
 from functools import partial
-from operator import methodcaller
 from typing import Any
 
 from pybash.compiler import plan
 from pybash.compiler.fixed import ACTIVE, fixed_argument, fixed_text
-from pybash.compiler.unit import CHUNK, Unit
+from pybash.compiler.unit import CHUNK, Unit, emitted
 from pybash.lazy import regex, script_cache
 from pybash.runtime.fields import LITERAL, QUOTED, UNQUOTED, fields, join, split
 from pybash.runtime.lookup import value
@@ -117,7 +116,7 @@ def assigned_value(assignment: Assignment, hot: bool = False) -> str | Code:
     if (text := fixed_text(assignment.value)) is not None:
         return text
     if hot:
-        return Unit(True, methodcaller("value", assignment.value))
+        return emitted(True, "value", assignment.value)
     slots = _slots(assignment.value)
     return Text(slots) if slots else _compiled(assignment.text, "value", assignment.value)
 
@@ -136,13 +135,13 @@ def redirections(redirects: tuple[nodes.Redirect, ...], hot: bool) -> list[Redir
         target: str | Code | None
         if document is not None:
             plain = document.quoted or not re.search(r"[\\$`]", document.text)
-            target = document.text if plain else Unit(hot, methodcaller("document", document.text))
+            target = document.text if plain else emitted(hot, "document", document.text)
         elif (target := fixed_argument(word)) is not None:
             pass
         elif operator != "<<<":
-            target = Unit(True, methodcaller("arguments", [word])) if hot else argument(word)
+            target = emitted(True, "arguments", [word]) if hot else argument(word)
         else:
             slots = None if hot else _slots(word.parts)
-            target = Text(slots) if slots else Unit(hot, methodcaller("text", word.parts))
+            target = Text(slots) if slots else emitted(hot, "text", word.parts)
         compiled.append(((0 if operator[0] == "<" else 1) if fd is None else fd, operator, target, word.text))
     return compiled

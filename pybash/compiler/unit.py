@@ -48,3 +48,8 @@ class Unit:
 
     def is_harmless(self, sh: Shell, instant: bool = False) -> bool:
         return False
+
+
+def emitted(hot: bool, method: str, *arguments: object) -> Unit:
+    """What that method of the emitter writes."""
+    return Unit(hot, lambda emitter: getattr(emitter, method)(*arguments))

@@ -37,6 +37,7 @@ class Budget:
         self.rounds = chain(repeat(None, limits.loop_iterations), _NO_MORE_ROUNDS)
         self.held = 0
         self.gauges: dict[object, Callable[[], int]] = {}  # who has memory that is not `held`, and how to measure it
+        self.uncollected = 0  # large allocations since the last look for garbage
         self._estimate = 0
         self._in_flight = 0, 0
 
@@ -82,6 +83,7 @@ class Budget:
             if self._estimate + self.held > self.limits.memory:
                 raise LimitExceeded("memory")
         if size > 1 << 16:
+            self.uncollected += size
             self.check_time()
 
     def reserve_for_command(self, size: int) -> None:

@@ -29,7 +29,7 @@ class Program(Protocol):
 
 T = TypeVar("T")
 LONGEST_IDLE = 0.02  # so that `cancel` from another thread is seen soon
-YOUNG_OBJECTS = 100_000
+YOUNG_OBJECTS = 1_000_000
 
 
 def _collect_less_often() -> int:

@@ -22,7 +22,7 @@ class LoopControl(Exception):
         """Go on to an outer loop, or say whether this one ends."""
         self.levels -= 1
         if self.levels:
-            raise self
+            raise LoopControl(self.levels, self.breaks)  # raising this one again would tie it to the frame in a cycle
         return self.breaks
 
 

@@ -33,25 +33,25 @@ def expand_braces(text: str, check: Check) -> list[str]:
             if token == "}":
                 opening, *marks = unclosed.pop()
                 partners[opening] = marks
+    return _expand(tokens, partners, 0, len(tokens), check)
 
-    def expand(start: int, end: int) -> list[str]:
-        words = [""]
-        while start < end:
-            marks = partners.get(start, [])
-            choices: list[str] | None = None
-            if len(marks) > 1:
-                choices = []
-                for left, right in zip([start, *marks], marks, strict=False):
-                    choices += expand(left + 1, right)
-                    check(len(choices), 0)
-            elif marks == [start + 2]:
-                choices = _sequence(tokens[start + 1], check)
-            start, choices = (start + 1, [tokens[start]]) if choices is None else (marks[-1] + 1, choices)
-            check(len(words) * len(choices), len(words[-1]) + len(choices[-1]))
-            words = choices if words == [""] else [word + choice for word in words for choice in choices]
-        return words
 
-    return expand(0, len(tokens))
+def _expand(tokens: list[str], partners: dict[int, list[int]], start: int, end: int, check: Check) -> list[str]:
+    words = [""]
+    while start < end:
+        marks = partners.get(start, [])
+        choices: list[str] | None = None
+        if len(marks) > 1:
+            choices = []
+            for left, right in zip([start, *marks], marks, strict=False):
+                choices += _expand(tokens, partners, left + 1, right, check)
+                check(len(choices), 0)
+        elif marks == [start + 2]:
+            choices = _sequence(tokens[start + 1], check)
+        start, choices = (start + 1, [tokens[start]]) if choices is None else (marks[-1] + 1, choices)
+        check(len(words) * len(choices), len(words[-1]) + len(choices[-1]))
+        words = choices if words == [""] else [word + choice for word in words for choice in choices]
+    return words
 
 
 def _sequence(text: str, check: Check) -> list[str] | None:

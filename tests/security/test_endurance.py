@@ -64,7 +64,15 @@ def test_many_shells_at_once():
 
 @pytest.mark.host_only
 @pytest.mark.parametrize("calls", [1, 30])
-def test_what_finished_commands_held_is_freed(calls):
+@pytest.mark.parametrize(
+    "script",
+    [
+        """awk 'function f(n) { return n && f(n - 1) } BEGIN { s = "x"; while (length(s) < 1e7) s = s s; f(1) }';""",
+        """jq -n '("x" * 2e7) as $s | def f: if . > 0 then . - 1 | f else $s | length end; 2 | f';""",
+    ],
+    ids=["awk", "jq"],
+)
+def test_what_finished_commands_held_is_freed(script, calls):
     bash = Bash(limits=Limits(memory=64 << 20))
     script = (
         """awk 'function f(n) { return n && f(n - 1) } BEGIN { s = "x"; while (length(s) < 1e7) s = s s; f(1) }';"""
