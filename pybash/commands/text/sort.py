@@ -20,6 +20,7 @@ from pybash.text import decode, encode
 _RUN = 1 << 16  # how many lines are handled between two pauses
 _MANY, _TOO_MANY = 500, 1 << 21  # between these, counting lines or keys pays, and takes little time
 _WHOLE_LINE = _ASCENDING, _DESCENDING = Key(), Key("r")
+_NUMBERS = Key("n"), Key("nr"), Key("rn")
 _WORDS = {"general-numeric": "g", "human-numeric": "h", "month": "M", "numeric": "n", "random": "R", "version": "V"}
 _descending = cmp_to_key(lambda left, right: (left < right) - (left > right))  # type: ignore[operator]
 
@@ -27,6 +28,13 @@ _descending = cmp_to_key(lambda left, right: (left < right) - (left > right))  #
 def _in_turn(values: list[Any]) -> Callable[[Any], Any]:
     """A `key` for sorting lines by `values`. It is twice as fast as sorting indexes: CPython asks for keys in order."""
     return partial(next, iter(values))
+
+
+def _are_plain_integers(lines: list[bytes]) -> bool:
+    """Then different lines are different numbers."""
+    joined = b"\n".join([b"", *lines, b""])
+    digits_only = len(joined.translate(None, b"0123456789")) == len(lines) + 1
+    return digits_only and not re.search(rb"\n(?:\n|0[^\n])", joined)
 
 
 def _ordering(word: str) -> str:
@@ -148,6 +156,8 @@ class Sorter:
         first, *others = self.keys
         if not others or not _MANY < len(lines) < _TOO_MANY or first in _WHOLE_LINE:
             return await self._sort_by_all(lines, self.keys)
+        if first in _NUMBERS and _are_plain_integers(lines):
+            return await self._sort_by_all(lines, [first])
         values = await self._column(lines, first)
         counts = Counter(values)
         if len(counts) == len(lines) or len(counts) == len(set(lines)):  # only equal lines tie

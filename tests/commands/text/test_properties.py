@@ -93,6 +93,14 @@ def test_cut_treats_a_regular_table_as_it_does_a_ragged_one(fields):
     assert Bash(files=files).exec(script).exit_code == 0
 
 
+@pytest.mark.parametrize("odd", ["7", "07", "7.0", " 7", "", "-0"])
+def test_sort_breaks_ties_between_spellings_of_a_number(odd):
+    lines = [*map(str, range(999, -1, -1)), odd]
+    for order in (lines, lines[::-1]):
+        output = Bash().exec("sort -n", stdin="\n".join(order) + "\n").stdout
+        assert output.splitlines() == sorted(lines, key=lambda line: (float(line or 0), line))
+
+
 @pytest.mark.parametrize(
     "keys", ["", "-r", "-n", "-k2,2n", "-k2,2nr -k1,1", "-k1,1 -k3,3rn", "-s -k2,2n", "-f", "-u -k2"]
 )
