@@ -9,6 +9,8 @@ from pybash.kernel.files import BLOCK, OpenFile, RegularFile
 from pybash.kernel.waiting import give_way
 from pybash.text import encode
 
+_BATCH = 1 << 12  # lines: `join` takes 80 bytes for each, which should stay in the cache
+
 
 def _lines(block: bytes, end: bytes) -> list[bytes]:
     lines = block.split(end)
@@ -126,5 +128,5 @@ class Output:
         return self.write(encode(text))
 
     async def write_lines(self, lines: list[bytes], end: bytes = b"\n") -> None:
-        for start in range(0, len(lines), 1 << 14):
-            await self.write(end.join(lines[start : start + (1 << 14)]) + end)
+        for start in range(0, len(lines), _BATCH):
+            await self.write(end.join(lines[start : start + _BATCH]) + end)

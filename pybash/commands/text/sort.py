@@ -32,9 +32,7 @@ def _in_turn(values: list[Any]) -> Callable[[Any], Any]:
 
 def _are_plain_integers(lines: list[bytes]) -> bool:
     """Then different lines are different numbers."""
-    joined = b"\n".join([b"", *lines, b""])
-    digits_only = len(joined.translate(None, b"0123456789")) == len(lines) + 1
-    return digits_only and not re.search(rb"\n(?:\n|0[^\n])", joined)
+    return all(map(bytes.isdigit, lines)) and {line for line in lines if line < b"1"} <= {b"0"}
 
 
 def _ordering(word: str) -> str:
