@@ -3,18 +3,26 @@
 import re
 from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
-from unicodedata import category, name
+from unicodedata import category, combining, name
 
-from pybash.pattern.tree import ASCII, BOUNDARY, INVALID, NEWLINE, WIDE, WIDE_FOLDED, Assertion, Chars, mask_of
+from pybash.pattern.tree import ASCII, INVALID, NEWLINE, WIDE, WIDE_FOLDED, Assertion, Chars, mask_of
 
 Range = tuple[str, str]
 
 _BLANKS = " \t\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2008\u2009\u200a\u205f\u3000"
 _SPACES = _BLANKS + "\n\v\f\r\u2028\u2029"
+_MARKS = ("Mn", "Mc", "Me", "Pc")  # with connectors, such as the underscore
+
+
+def _is_vowel_mark(char: str) -> bool:
+    """Unicode counts these as letters, unlike accents, viramas and tones. This is close to its list."""
+    is_tone = "\u0e47" <= char <= "\u0e4e" or "\u0ec8" <= char <= "\u0ecc"
+    is_vowel = combining(char) == 0 or 10 <= combining(char) < 200 or "\u0610" <= char <= "\u065f"
+    return is_vowel and not is_tone and "\u05b0" <= char < "\ufe00" and category(char) in ("Mn", "Mc")
 
 
 def _is_alpha(char: str) -> bool:
-    return char.isalpha() or (char > "\x7f" and category(char) in ("Nd", "Nl", "Mc"))
+    return char.isalpha() or (char > "\x7f" and (category(char) in ("Nd", "Nl", "Mc") or _is_vowel_mark(char)))
 
 
 def _is_print(char: str) -> bool:
@@ -37,15 +45,15 @@ POSIX_CLASSES: dict[str, Callable[[str], bool]] = {
 }
 CLASSES = POSIX_CLASSES | {
     "ascii": str.isascii,
-    "word": lambda char: char.isalnum() or char == "_",
-    "marked word": lambda char: char.isalnum() or category(char) in ("Mn", "Mc", "Me", "Pc"),
+    "word": lambda char: char.isalnum() or char == "_" or _is_vowel_mark(char),
+    "marked word": lambda char: char.isalnum() or category(char) in _MARKS,
     "decimal": str.isdecimal,
     "whitespace": lambda char: char in _SPACES or char in "\x85\xa0\u2007\u202f",
     "horizontal": lambda char: char in _BLANKS or char in "\xa0\u2007\u202f",
     "vertical": "\n\v\f\r\x85\u2028\u2029".__contains__,
     "any": lambda char: True,
 }
-_SHORTCUTS = {"word": r"\w", "decimal": r"\d", "any": "\x80-\U0010ffff"}
+_SHORTCUTS = {"decimal": r"\d", "any": "\x80-\U0010ffff"}
 _ONLY_ASCII = ("digit", "xdigit", "ascii")
 _CATEGORIES = "l lu ll lt lm lo m mn mc me n nd nl no p pc pd ps pe pi pf po s sm sc sk so z zs zl zp c cc cf co cn"
 _SCRIPTS = "arabic armenian bengali cyrillic devanagari georgian greek hangul hebrew hiragana katakana latin tamil thai"
@@ -99,6 +107,8 @@ def _wide_members(key: str) -> str:
     if key in _SHORTCUTS:
         return _SHORTCUTS[key]
     inside = _predicate(key)
+    if key in ("word", "marked word"):  # `re` would try each range of marks in the higher planes in turn, on every miss
+        return r"\w" + _runs(bytes(category(char) in _MARKS and inside(char) for char in map(chr, range(0x10000))))
     limit = 128 if _is_ascii(key) else 0x3001 if key in ("blank", "space", "whitespace", "cntrl") else 0x32400
     members = _runs(bytes(map(inside, map(chr, range(128, limit)))), 128)
     return members + ("\U00032400-\U0010ffff" if key[0] == "!" else "")
@@ -165,16 +175,28 @@ class CharSet(Chars):
         return f"(?i:{source})" if self.fold else source
 
 
-class Boundary(Assertion):
-    r"""`\b` or `\B` for a class of word characters that differs from `\w` outside ASCII."""
+_BOUNDARIES = {
+    "b": (r"\b", "(?:(?<=w)(?!w)|(?<!w)(?=w))"),
+    "B": (r"(?!\b)", "(?!(?<=w)(?!w)|(?<!w)(?=w))"),  # before Python 3.14, \B fails in an empty string
+    "<": (r"\b(?=\w)", "(?<!w)(?=w)"),
+    ">": (r"\b(?<=\w)", "(?<=w)(?!w)"),
+    "none before": (r"(?<!\w)", "(?<!w)"),
+    "none after": (r"(?!\w)", "(?!w)"),
+}
 
-    def __init__(self, usual: Assertion, key: str) -> None:
-        super().__init__(usual.source)
-        self.negated, self.word = usual is not BOUNDARY, CharSet(classes=[key])
+
+class Boundary(Assertion):
+    r"""One of the `_BOUNDARIES`, for a class of word characters, which differs from `re`'s `\w` outside ASCII."""
+
+    def __init__(self, kind: str, key: str) -> None:
+        narrow, self._wide = _BOUNDARIES[kind]
+        super().__init__(narrow)
+        self._key = key
 
     def wide_source(self) -> str:
-        word = self.word.source(True, False)
-        return f"(?{'!' if self.negated else ':'}(?<={word})(?!{word})|(?<!{word})(?={word}))"
+        if _is_ascii(self._key):
+            return f"(?a:{self.source})"
+        return self._wide.replace("w", f"[{_wide_members(self._key)}]")
 
 
 ANY_BYTE = CharSet(negated=True, binary=True)

@@ -5,10 +5,9 @@ import re
 from pybash.pattern import tree
 from pybash.pattern.charsets import ANY_CHAR, CLASSES, NOT_NEWLINE, Boundary, CharSet, Range, property_name
 from pybash.pattern.parser import Parser
-from pybash.pattern.tree import EMPTY, ENDLESS, Assertion, Atomic, Choice, Group, Look, Node, PatternError, Repeat, Text
+from pybash.pattern.tree import EMPTY, ENDLESS, Atomic, Choice, Group, Look, Node, PatternError, Repeat, Text
 
 _ANCHORS = {"A": tree.START, "z": tree.END, "Z": tree.END_OR_LAST_NEWLINE}
-_BOUNDARIES = {"b": tree.BOUNDARY, "B": tree.NO_BOUNDARY}
 _CLASSES = {"d": "decimal", "w": "word", "s": "whitespace", "h": "horizontal", "v": "vertical"}
 _CONTROLS = dict(zip("abefnrt", "\a\b\x1b\f\n\r\t", strict=True))
 _LOOKS = {"=": (False, False), "!": (False, True), "<=": (True, False), "<!": (True, True)}
@@ -25,19 +24,16 @@ _NO_GROUP = "reference to non-existent subpattern"
 
 
 class PerlParser(Parser):
-    r"""`classes` says what `\w`, `\d`, `\s`, `\b` and POSIX's classes know.
-
-    That is only "ascii", as in `grep -P`; or "unicode"; or also that "marks" such as accents belong to words, as in jq.
-    """
+    r"""With `ascii_classes`, as in `grep -P`, that is all that `\w`, `\d`, `\s`, `\b` and POSIX's classes know."""
 
     is_posix = False
     ungreedy = False
 
-    def __init__(self, fold: bool, multiline: bool, dot_all: bool, extended: bool, classes: str) -> None:
+    def __init__(self, fold: bool, multiline: bool, dot_all: bool, extended: bool, ascii_classes: bool) -> None:
         super().__init__(fold, multiline)
         self.dot_all = dot_all
         self.extended = extended
-        self.ascii_classes, self.has_marks = classes == "ascii", classes == "marks"
+        self.ascii_classes = ascii_classes
 
     def parse(self, source: str) -> Node:
         flags = self._flags
@@ -167,10 +163,8 @@ class PerlParser(Parser):
         if not char or char not in "AzZbBKNRE":
             return self._character()
         self.at += 1
-        if char in _BOUNDARIES and self.has_marks:
-            return Boundary(_BOUNDARIES[char], "marked word")
-        if char in _BOUNDARIES:
-            return Assertion(f"(?a:{_BOUNDARIES[char].source})") if self.ascii_classes else _BOUNDARIES[char]
+        if char in "bB":
+            return Boundary(char, "ascii-word" if self.ascii_classes else "marked word")
         if char == "K":
             self.count += 1
             self.marks.append(self.count)
@@ -184,7 +178,7 @@ class PerlParser(Parser):
         char = self.source[self.at : self.at + 1]
         if char.lower() in _CLASSES:
             self.at += 1
-            kind = "ascii-" * (self.ascii_classes and char in "dDwWsS") + "marked " * (self.has_marks and char in "wW")
+            kind = "ascii-" * (char in "dDwWsS") if self.ascii_classes else "marked " * (char in "wW")
             return "!" * char.isupper() + kind + _CLASSES[char.lower()]
         if found := self._read(_PROPERTY):
             key = property_name(found[3] or found[4] or "")

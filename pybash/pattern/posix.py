@@ -3,11 +3,11 @@
 import re
 
 from pybash.pattern import tree
-from pybash.pattern.charsets import ANY_CHAR, NOT_NEWLINE, POSIX_CLASSES, CharSet, Range
+from pybash.pattern.charsets import ANY_CHAR, NOT_NEWLINE, POSIX_CLASSES, Boundary, CharSet, Range
 from pybash.pattern.parser import MAX_REPEAT, TOO_BIG, Parser
 from pybash.pattern.tree import EMPTY, ENDLESS, MAX_NESTING, Assertion, Node, PatternError, Repeat, concat
 
-_ASSERTIONS = {"<": tree.WORD_START, ">": tree.WORD_END, "B": tree.NO_BOUNDARY, "`": tree.START, "'": tree.END}
+_ASSERTIONS = {"`": tree.START, "'": tree.END}
 _CLASSES = {"w": "word", "s": "space"}
 _CONTROLS = dict(zip("abfnrtv", "\a\b\f\n\r\t\v", strict=True))
 _INTERVAL = re.compile(r"([0-9]*)(,?)([0-9]*)")
@@ -120,7 +120,9 @@ class PosixParser(Parser):
             return value
         char = self.next_char("Trailing backslash")
         if char == ("y" if self.syntax == "awk" else "b"):
-            return tree.BOUNDARY
+            return Boundary("b", "word")
+        if char in "<>B":
+            return Boundary(char, "word")
         if char in "wWsS":
             return CharSet(classes=[_CLASSES[char.lower()]], negated=char.isupper())
         if char in "123456789" and self.syntax != "awk":

@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from pybash.lazy import script_cache
 from pybash.pattern import tree, watchdog
+from pybash.pattern.charsets import Boundary
 from pybash.pattern.cost import Cost
 from pybash.pattern.longest import first_is_longest, takes_the_rest
 from pybash.pattern.matcher import Match, Matcher
@@ -265,21 +266,21 @@ def compile_regex(
     multiline: bool = False,
     dot_all: bool = False,
     extended: bool = False,
-    classes: Literal["ascii", "unicode", "marks"] = "unicode",
+    ascii_classes: bool = False,
     longest: bool | None = None,
     whole: Literal["word", "line"] | None = None,
 ) -> Regex:
     """Raises `PatternError`. Several sources are alternatives. Whatever the source's type, texts are `str`.
 
     With `multiline`, `^` and `$` match at each line, and in POSIX's syntaxes `.` and `[^x]` match no newline.
-    `dot_all`, `extended` (spaces and comments are ignored) and `classes` are for "pcre" alone. `longest` is
+    `dot_all`, `extended` (spaces and comments are ignored) and `ascii_classes` are for "pcre" alone. `longest` is
     true by default for all the others. `whole` is what a match has to fill, as in grep's -w and -x.
     """
     parser: Parser
     if syntax == "pcre":
         from pybash.pattern.perl import PerlParser
 
-        parser = PerlParser(ignore_case, multiline, dot_all, extended, classes)
+        parser = PerlParser(ignore_case, multiline, dot_all, extended, ascii_classes)
     else:
         parser = FixedParser(ignore_case, False) if syntax == "fixed" else PosixParser(syntax, ignore_case, multiline)
     sources = source if isinstance(source, tuple) else (decode(source) if isinstance(source, bytes) else source,)
@@ -288,7 +289,8 @@ def compile_regex(
     longest = syntax != "pcre" if longest is None else longest
     root = tree.choice([parser.parse(text) for text in sources] or [tree.Assertion("(?!)")], reorder=longest)
     if whole == "word":
-        root = tree.concat([tree.NO_WORD_BEFORE, root, tree.NO_WORD_AFTER])
+        word = "word" if longest else "ascii-word" if ascii_classes else "marked word"  # GNU's, PCRE's or ripgrep's
+        root = tree.concat([Boundary("none before", word), root, Boundary("none after", word)])
     elif whole == "line":
         root = tree.concat([tree.LINE_START, root, tree.LINE_END] if multiline else [tree.START, root, tree.END])
     return Regex(root, parser, longest)

@@ -92,12 +92,6 @@ END = Assertion(r"\Z", TEXT_END)
 END_OR_LAST_NEWLINE = Assertion("$", TEXT_END | NEWLINE)
 LINE_START = Assertion("(?m:^)")
 LINE_END = Assertion("(?m:$)", TEXT_END | NEWLINE)
-BOUNDARY = Assertion(r"\b")
-NO_BOUNDARY = Assertion(r"(?!\b)")  # before Python 3.14, \B fails in an empty string
-WORD_START = Assertion(r"\b(?=\w)")
-WORD_END = Assertion(r"\b(?<=\w)")
-NO_WORD_BEFORE = Assertion(r"(?<!\w)")
-NO_WORD_AFTER = Assertion(r"(?!\w)")
 
 
 class Concat(Node):

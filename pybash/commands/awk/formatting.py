@@ -1,14 +1,16 @@
 """printf and sprintf for awk's values."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from pybash.commands.awk.values import Datum, FatalError, NumberTexts, Value, non_finite, number, numeric, whole
-from pybash.lazy import script_cache
+from pybash.lazy import regex, script_cache
 from pybash.pattern import watchdog
 from pybash.runtime.printf import FROM_ARGUMENT, Directive, parse_format
 
 _CONVERSIONS = frozenset("cdiouxXeEfFgGaAs")
 _LARGE = 4096
+_PLACE = regex(r"%(?:%|([0-9]+)\$)")
 
 
 def _character(value: Value) -> str:
@@ -34,14 +36,32 @@ def _convert(texts: NumberTexts, directive: Directive, value: Value) -> str:
     return (directive._replace(conversion="g") if conversion in "ouxX" else directive).real(amount)
 
 
+def _in_order(template: str, arguments: list[Value]) -> tuple[str, Iterator[Value]]:
+    """Turn `%2$s %1$s` into `%s %s`, with the arguments in the order of their use."""
+    places = [int(place[:9]) for place in _PLACE.findall(template) if place]
+    if not places:
+        return template, iter(arguments)
+    if not all(0 < place <= len(arguments) for place in places):
+        raise FatalError("argument index with `$' must be > 0 and at most the number of arguments")
+    template = _PLACE.sub(lambda found: "%" if found[1] else found[0], template)
+    if sum(not isinstance(piece, str) and piece.conversion in _CONVERSIONS for piece in parse_format(template)) > len(
+        places
+    ):
+        raise FatalError("must use `count$' on all formats or none")
+    return template, (arguments[place - 1] for place in places)
+
+
 def sprintf(texts: NumberTexts, template: str, arguments: list[Value]) -> str:
-    pieces, remaining, size = [], iter(arguments), 0
+    remaining: Iterator[Value] = iter(arguments)
+    pieces, size = [], 0
     try:
+        if "$" in template:
+            template, remaining = _in_order(template, arguments)
         for piece in parse_format(template):
             if isinstance(piece, str):
                 pieces.append(piece)
-            elif piece.conversion == "$":
-                raise FatalError("positional arguments in formats, such as %1$s, are not supported")
+            elif piece.conversion == "$" and piece.width:
+                raise FatalError("must use `count$' on all formats or none")
             elif piece.conversion not in _CONVERSIONS:
                 pieces.append("%" if piece.conversion == "%" else piece.text)
             else:

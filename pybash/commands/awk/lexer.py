@@ -92,7 +92,7 @@ class Lexer:
 
     def fail(self, message: str = "") -> NoReturn:
         """Report a syntax error, with a mark under the token."""
-        usual = {'"': "unterminated string", "\n": "unexpected newline or end of string", "|&": "|& is not supported"}
+        usual = {'"': "unterminated string", "\n": "unexpected newline or end of string"}
         message = message or usual.get(self.kind or "\n", "syntax error")
         start = self.source.rfind("\n", 0, self.start) + 1
         line = self.source[start:].partition("\n")[0]

@@ -3,7 +3,7 @@
 from pybash.commands.awk import nodes as n
 from pybash.commands.awk.lexer import ARITIES, Lexer, unescape
 from pybash.commands.awk.nodes import Node
-from pybash.commands.awk.values import SPECIALS, from_source
+from pybash.commands.awk.values import SPECIALS, Typed, from_source
 from pybash.limits import LimitExceeded
 from pybash.pattern import PatternError, compile_regex
 
@@ -17,7 +17,7 @@ _LEVELS = {
         _IN: "in",
         _MATCH: "~ !~",
         _COMPARE: "< <= == != > >=",
-        _PIPE: "|",
+        _PIPE: "| |&",
         _CONCAT: "number name builtin string $ ( ! ++ -- getline",
         _ADD: "+ -",
         _MULTIPLY: "* / %",
@@ -28,6 +28,7 @@ _LEVELS = {
 _ASSIGNMENTS = {"=": "", "+=": "+", "-=": "-", "*=": "*", "/=": "/", "%=": "%", "^=": "^", "**=": "^"}
 _TARGETS = (n.Variable, n.Field, n.Element)
 _ENDS = (";", "\n", "}", "")
+_REDIRECTIONS = (">", ">>", "|", "|&")
 _ONE = n.Constant(1.0)
 
 
@@ -227,10 +228,10 @@ class Parser(Lexer):
     def _print(self) -> Node:
         is_formatted = self.advance() == "printf"
         self.printing = True
-        arguments = [] if self.kind in (*_ENDS, ">", ">>", "|", ")") else self._list()
+        arguments = [] if self.kind in (*_ENDS, *_REDIRECTIONS, ")") else self._list()
         if len(arguments) == 1 and isinstance(arguments[0], n.Grouping):
             arguments = arguments[0].items
-        how = self.advance() if self.kind in (">", ">>", "|") else ""
+        how = self.advance() if self.kind in _REDIRECTIONS else ""
         destination = self.expression(_CONCAT) if how else None
         self.printing = False
         return n.Print(is_formatted, arguments, how, destination)
@@ -255,7 +256,7 @@ class Parser(Lexer):
         room = self.room
         self._deeper()
         left = self._unary()
-        while (level := _LEVELS.get(self.kind, -1)) >= lowest and not (self.printing and self.kind in (">", "|")):
+        while (level := _LEVELS.get(self.kind, -1)) >= lowest and not (self.printing and self.kind in _REDIRECTIONS):
             if level in (_OR, _AND, _CONCAT):
                 left = self._chain(left, level)
                 continue
@@ -273,7 +274,7 @@ class Parser(Lexer):
                 left = n.Membership(self._subscripted(n.Variable(self.expect("name"))), key)
             elif level == _PIPE:
                 self.expect("getline")
-                left = n.Getline(self._getline_target(), "|", left)
+                left = n.Getline(self._getline_target(), operator, left)
             else:
                 right = self.expression(_UNARY if level == _POWER else level + 1)
                 if operator in ("/", "%") and isinstance(right, n.Constant) and right.value == 0:
@@ -313,7 +314,7 @@ class Parser(Lexer):
                 compile_regex(source, "awk")
             except PatternError as error:
                 self.reject(f"{error}: /{source}/")
-            return n.Constant(source) if kind == "@" else n.Pattern(source)
+            return n.Constant(Typed(source)) if kind == "@" else n.Pattern(source)
         if kind == "@":
             self.fail("@include, @load, @namespace and indirect calls are not supported")
         if kind not in ("number", "string", "name", "builtin", "(", "$", "++", "--", "getline"):

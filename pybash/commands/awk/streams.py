@@ -78,6 +78,16 @@ class Streams:
         self.ctx.release(ends[fd])
         return ends[1 - fd]
 
+    async def _coprocess(self, script: str) -> None:
+        """Start a command that is both written to and read from."""
+        self._check("|&", script)
+        (stdin, writer), (reader, stdout) = (map(self.ctx.adopt, open_pipe()) for _ in range(2))
+        self._children[writer] = self._children[reader] = await self._start(script, {0: stdin, 1: stdout})
+        self.ctx.release(stdin)
+        self.ctx.release(stdout)
+        self._writers[script] = _Writer(Output(writer, self.ctx.budget), script)
+        self._readers[script] = Reader(self.machine, Input(reader, script, self.ctx.budget, self.ctx.hold))
+
     async def system(self, script: str) -> float:
         return await _status(await self._start(script, {}))
 
@@ -90,9 +100,9 @@ class Streams:
     async def write(self, how: str, name: str, text: str) -> None:
         writer = self._writers.get(name)
         if writer is None:
-            if how != "|" and name in ("/dev/stderr", "/dev/fd/2"):
+            if how[0] == ">" and name in ("/dev/stderr", "/dev/fd/2"):
                 return await self.ctx.stderr.print(text)
-            is_standard = how != "|" and name in _STANDARD_OUTPUT and not self._edited
+            is_standard = how[0] == ">" and name in _STANDARD_OUTPUT and not self._edited
             writer = self._stdout if is_standard else await self._create(how, name)
         writer.pieces.append(text)
         self._buffered += len(text) + 64
@@ -100,6 +110,11 @@ class Streams:
             await self.flush_all()
 
     async def _create(self, how: str, name: str) -> _Writer:
+        if how == "|&":
+            if name in self._readers:
+                raise FatalError("print: attempt to write to closed write end of two-way pipe")
+            await self._coprocess(name)
+            return self._writers[name]
         self._check(how, name)
         try:
             if how == "|":
@@ -113,6 +128,10 @@ class Streams:
 
     async def read(self, how: str, name: str) -> str | float:
         """The next record, or what getline gives without one."""
+        if how == "|&":
+            if name not in self._readers and name in self._writers:
+                raise FatalError("getline: attempt to read from closed read end of two-way pipe")
+            await (self.flush_all() if name in self._readers else self._coprocess(name))
         reader = self._readers.get(name)
         if reader is None:
             self._check(how, name)
@@ -128,8 +147,20 @@ class Streams:
         record = await reader.next()
         return 0.0 if record is None else record
 
-    async def close(self, name: str, _direction: str = "") -> float:
-        if writer := self._writers.get(name):
+    async def close(self, name: str, direction: str = "") -> float:
+        """`direction` can name one end of a coprocess."""
+        if direction.lower() not in ("", "to", "from"):
+            raise FatalError("close: second argument must be `to' or `from'")
+        writer, reader = self._writers.get(name), self._readers.get(name)
+        child = reader and self._children.get(reader.source.file)
+        if writer and reader and child and child is self._children.get(writer.output.file):
+            del self._children[writer.output.file if direction.lower() != "from" else reader.source.file]
+            status = await self._close(name, reading=direction.lower() == "from")
+            return status if direction else await self._close(name, reading=True)
+        return await self._close(name, reading=False)
+
+    async def _close(self, name: str, reading: bool) -> float:
+        if not reading and (writer := self._writers.get(name)):
             if not isinstance(writer.output.file, RegularFile):
                 await self.flush()
             del self._writers[name]
@@ -157,8 +188,8 @@ class Streams:
 
     async def close_all(self) -> None:
         await self.flush()
-        for name in (*reversed(self._writers), *self._readers):
-            await self.close(name)
+        while self._writers or self._readers:
+            await self.close(next(reversed(self._writers) if self._writers else iter(self._readers)))
 
 
 async def _status(child: Process) -> float:

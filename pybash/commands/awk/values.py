@@ -47,6 +47,12 @@ class Datum(str):
     __slots__ = ()
 
 
+class Typed(str):
+    """A pattern that was written as a value: `@/.../`."""
+
+    __slots__ = ()
+
+
 class _Unset(float):
     """Zero in arithmetic, at full speed. Its own hash lets a table of numbers' texts give it the empty string."""
 
@@ -208,4 +214,4 @@ class NumberTexts(dict[float, str]):
 def type_of(value: Value) -> str:
     if isinstance(value, Datum):
         return "string" if numeric(value) is None else "strnum"
-    return "untyped" if value is UNSET else {float: "number", str: "string"}.get(type(value), "array")
+    return "untyped" if value is UNSET else {float: "number", str: "string", Typed: "regexp"}.get(type(value), "array")

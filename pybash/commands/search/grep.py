@@ -256,7 +256,7 @@ def _compile(ctx: Context, patterns: list[str], options: Options, extended: str 
             tuple(patterns),
             syntax,
             ignore_case=options.ignore_case,
-            classes="ascii",
+            ascii_classes=True,
             whole="line" if options.whole_lines else "word" if options.words else None,
         )
     except PatternError as error:

@@ -65,3 +65,10 @@ printf 'a\377 b\n' | awk '{ print $2, $1, length($1) }' 2>/dev/null | od -An -c;
 printf 'ab12c\nnone\n' | awk '{ print "[" substr($0, RSTART, RLENGTH) "]"; match($0, /[0-9]+/); print substr($0, RSTART, RLENGTH) "|" }'
 echo ab12c | awk '{ match($0, /[0-9]+/); RLENGTH++; print substr($0, RSTART, RLENGTH), gsub(/1/, "11"), gsub(/11/, ""), $0 }'
 echo 10,9 | awk '{ split($0, p, ","); print (p[1] < p[2]), (p[3] == 0); p[1] = "10"; print (p[1] < p[2]); sub(/9/, "8", p[2]); print (p[2] < 10) }'
+### coprocesses
+awk 'BEGIN { c = "sort -r; exit 3"; print "a" |& c; printf "b\n" |& c; print close(c, "to"); while ((c |& getline line) > 0) print line; print close(c), close(c) }'
+awk 'BEGIN { c = "while read n; do echo $((n * 2)); done"; for (n = 1; n < 99;) { print n |& c; c |& getline n }; print n; "echo x y" |& getline; print $2 }'
+awk 'BEGIN { c = "cat > f"; print "kept" |& c; close(c); system("cat f"); c = "cat"; print |& c; close(c, "to"); print |& c }' 2>/dev/null; echo $?
+### numbered arguments and typed patterns
+awk 'BEGIN { printf "%2$s %1$-5s|%3$05.1f %1$s %% 5$ %%1$s\n", "a", "b", 2.5; printf "$%d\n", 3; r = @/a+/; print typeof(r), typeof(r ""), "caat" ~ r, r, r == "a+", length(r) }'
+awk 'BEGIN { printf "%2$s %s\n", 1, 2 }' 2>/dev/null; echo $?; awk 'BEGIN { printf "%2$s\n", 1 }' 2>/dev/null; echo $?

@@ -26,3 +26,6 @@ mkdir d; printf 'a\0b\n' > d/z; echo a > d/t; rg a d; rg a d/z; rg -c a d/z; rg 
 echo hi | rg hi; echo hi | rg -H hi; echo hi | rg -n h -; echo hi > f; true | rg hi; echo $?
 ### a file behind /dev/stdin
 echo hi > f; rg hi /dev/stdin < f; grep hi /dev/stdin f < f
+### words with combining marks
+printf 'e\xcc\x81a b\nकमी किताब\nकम नहीं\nสวัสดี ดี\nكَتَبَ\n' > f; rg -o '\w+' f; rg -nw कम f; rg -nwF 'ด' f; rg -n '\ba\b' f; rg -o '[^\w\s]|\W\B' f
+grep -o '\w\+' f; grep -oE '[[:alpha:]]+' f; grep -nw कम f; grep -n '\<a\>' f; sed 's/\b/|/g' f; awk '{ print gsub(/\<\w/, "") }' f

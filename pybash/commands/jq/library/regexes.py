@@ -24,7 +24,6 @@ def _compile(source: str, flags: str) -> Regex:
             extended="x" in flags,
             dot_all="p" in flags,
             longest="l" in flags,
-            classes="marks",
         )
     except PatternError as error:
         raise JqError(f"Regex failure: {error}") from None
