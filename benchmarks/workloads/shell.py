@@ -26,6 +26,16 @@ LOOPS = {  # how many rounds, for @N@
     ("programs in a loop", 1000): """for i in {1..@N@}; do
           name=$(basename "/srv/item$i.txt" .txt); upper=$(echo "$name" | tr a-z A-Z)
         done; echo $upper @ROUND@""",
+    ("a script in a loop", 300): """cat > label.sh <<'END'
+        set -eu
+        usage() { echo "usage: $0 add|drop NUMBER" >&2; exit 2; }
+        [ $# -eq 2 ] || usage
+        case $1 in
+          add) if [ "$2" -gt 9 ]; then echo "large $2"; else echo "small $2"; fi ;;
+          drop) echo "dropped $2" ;;
+          *) usage ;;
+        esac\nEND
+        for i in {1..@N@}; do bash label.sh add $i; done | tail -1 # @ROUND@""",
     ("string operators", 5000): """n=@ROUND@
         for i in {1..@N@}; do
           p="/srv/app/v$i/main.tar.gz"; b=${p##*/}; d=${p%/*}; u=${b^^}; r=${d//\\//_}

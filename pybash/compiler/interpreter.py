@@ -6,6 +6,7 @@ from time import monotonic
 
 from pybash.compiler.fixed import is_shareable
 from pybash.compiler.plan import Plan
+from pybash.compiler.repeats import KnownLines
 from pybash.compiler.unit import Unit
 from pybash.kernel import signals
 from pybash.kernel.files import Text
@@ -67,12 +68,13 @@ class Interpreter(Shell):
         parser.room = limits.nesting
         if self.extra_arguments:
             parser.extra_arguments, self.extra_arguments = self.extra_arguments, ()
-        ran = False
+        kernel, ran = self.process.kernel, False
+        known = kernel.known_lines = kernel.known_lines or KnownLines()
         while True:
             start = parser.pos
             self.configure(parser)
             try:
-                body = parser.next_line()
+                plan = known.next_line(parser, line)
             except ParseError as error:
                 self._report(error, origin)
                 if not isinstance(error, ArrayError):
@@ -82,7 +84,7 @@ class Interpreter(Shell):
                 continue
             if parser.warnings or "verbose" in self.options or "history" in self.options:
                 self._note_input(parser, start, origin)
-            if body is None:
+            if plan is None:
                 self.status = self.status if ran else 0
                 return True
             ran = True
@@ -91,7 +93,7 @@ class Interpreter(Shell):
             if stdin is not None:
                 stdin.offset = offset = len(stdin.data) - len(encode(parser.text[parser.pos :]))
             try:
-                await Plan(body).call(self)
+                await plan.call(self)
             except Failure as failure:
                 strict = "errexit" in self.options and not isinstance(failure, ArithmeticFailure)
                 if strict or "posix" in self.options or (self.subshell_depth and origin == "eval"):

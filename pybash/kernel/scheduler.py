@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Awaitable, Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from time import monotonic
-from typing import TYPE_CHECKING, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from pybash.fs import FileSystem
 from pybash.kernel.budget import TIME_SLICE, Budget
@@ -51,6 +51,7 @@ class Kernel:
     javascript: object = False  # the option of `Bash`
     ssh: "Ssh | None" = None
     hooks: "Hooks | None" = None
+    known_lines: Any = None  # the shells keep what they have parsed here
     _host: Host | None = None
 
     def __init__(self, fs: FileSystem, limits: Limits, programs: Mapping[str, Program]) -> None:
@@ -195,4 +196,5 @@ class Kernel:
             with self.fs.suspending(), suppress(Abort, Exception):
                 process.resume()
         self.ready.clear()
+        self.known_lines = None
         self.budget.gauges.clear()  # they point back here

@@ -1,7 +1,7 @@
 """Running a simple command: as a function, a builtin or a program."""
 
 import errno
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Any
 
 from pybash.kernel import signals
@@ -15,7 +15,7 @@ from pybash.runtime.assignment import Declared, appended
 from pybash.runtime.control import BuiltinError, Exit, Failure, HardFailure, Return
 from pybash.runtime.lookup import resolve
 from pybash.runtime.options import SET_OPTIONS
-from pybash.runtime.redirection import Undo, redirect, restore
+from pybash.runtime.redirection import Redirection, Undo, redirect, restore
 from pybash.runtime.shell import Function, Shell, Site
 from pybash.runtime.tracing import trace
 from pybash.runtime.traps import debug, failed, report_death, run_trap, uninherited, use_traps
@@ -74,7 +74,8 @@ async def run_prepared(sh: Shell, argv: list[str]) -> None:
         if not site.redirections:
             await run(sh, argv, False)
         else:
-            undo = await (_redirect_unbound(sh, frame) if frame else redirect(sh, site.redirections))
+            apply = _redirect_apart if _expands_for_program(sh, argv) else redirect
+            undo = await (_redirect_unbound(sh, frame, apply) if frame else apply(sh, site.redirections))
             if undo is not None:
                 try:
                     await run(sh, argv, False)
@@ -88,11 +89,33 @@ async def run_prepared(sh: Shell, argv: list[str]) -> None:
         await failed(sh)
 
 
-async def _redirect_unbound(sh: Shell, frame: Frame) -> Undo | None:
+def _expands_for_program(sh: Shell, argv: list[str]) -> bool:
+    for redirection in sh.site.redirections:
+        if type(redirection[2]) is not str:
+            return bool(argv) and argv[0] not in sh.functions and sh.builtins[argv[0]] is None
+    return False
+
+
+async def _redirect_apart(sh: Shell, redirections: Sequence[Redirection]) -> Undo | None:
+    """bash expands a program's redirections after forking, so neither their assignments nor their errors reach it."""
+    variables = sh.vars
+    sh.take_variables(variables.fork())
+    sh.budget.gauges[variables] = variables.size
+    try:
+        return await redirect(sh, redirections)
+    except Exit:
+        return None
+    finally:
+        sh.budget.gauges.pop(variables, None)
+        sh.vars.release()
+        sh.take_variables(variables)
+
+
+async def _redirect_unbound(sh: Shell, frame: Frame, apply: Callable[..., Awaitable[Undo | None]]) -> Undo | None:
     """A command's redirections do not see its bindings."""
     bound = {name: sh.vars.swap(name, hidden) for name, hidden in frame.items()}
     try:
-        return await redirect(sh, sh.site.redirections)
+        return await apply(sh, sh.site.redirections)
     finally:
         frame.update({name: sh.vars.swap(name, entry) for name, entry in bound.items()})
 

@@ -207,7 +207,8 @@ class Shell(ABC):
 
     def take_variables(self, variables: Variables) -> None:
         self.vars, self.plain = variables, variables.plain
-        self.set_option("xtrace", "xtrace" in self.options)
+        self.tracing = "xtrace" in self.options
+        self.writable = () if self.tracing or "allexport" in self.options else self.plain
 
     def fork(self) -> Self:
         """A subshell in a new process, which is not started yet."""
@@ -229,8 +230,7 @@ class Shell(ABC):
 
     def set_option(self, name: str, on: bool) -> None:
         self.options = self.options | {name} if on else self.options - {name}
-        self.tracing = "xtrace" in self.options
-        self.writable = () if self.tracing or "allexport" in self.options else self.plain
+        self.take_variables(self.vars)
 
     # Variables, where no code has to run.
 

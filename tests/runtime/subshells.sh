@@ -26,3 +26,21 @@ x=1; f() { local x y; echo "[${x-unset}]"; x=2; local x; echo $x; g; declare -p 
 export e=1; h() { local e; e=2; printenv e; }; h; k() { local t; echo "[$t]"; }; t=5 k; shopt -s localvar_inherit; t=6; k
 ### printf uses its format again
 printf '%s=%d\n' a 1 b 2; printf '%3s|%%|\n' a bb; printf '%d %d\n' 1 2 3; printf '%d\n' 1 0x10 010 2>&1; printf '%3s|\n' a é
+### text that runs again sees the state of that moment
+printf '%s\n' 'greet $LINENO "$@"' 'case ab in @(ab)) echo matched;; esac' 'f() { echo "$n"; }; cat <<END' '$((++n))' END 'f; ech\' 'o broken' > s
+greet() { echo "function $*"; }
+shopt -s extglob
+for i in {1..120}; do . ./s $i; done | tail -5
+shopt -s expand_aliases; alias greet='echo alias'; . ./s 1 | head -1; unalias greet; . ./s 2 | head -1
+shopt -u extglob; . ./s 3 2>/dev/null; echo $?
+for i in 1 2; do eval 'echo $LINENO'; done
+eval 'echo $LINENO'; for i in 1 2; do eval 'cat <<END' 2>&1 | grep -c warning; done
+printf 'read a\nfirst\necho $a\n' > t; bash < t; bash t <<< second 2>/dev/null; bash < t
+### a program's redirections are expanded in its own process
+a=(1); cat <<END
+${x:=d} $((n += 2)) $((a[0] = 5)) $(echo $n)
+END
+echo "[$x$n] ${a[*]}"; v=1 cat < /dev/null > "f$((i++))$v"; echo "[$i$v]" f*; echo > "g$((j++))"; echo "[$j]"
+f() { local k=1; cat <<< $((++k)); echo $k; read -r z <<< $((++k)); echo $k; }; f
+set -u; cat <<< "$nope"; echo "after $?"; cat > ${nope:?}; echo "after $?"; (set -e; cat <<< "$nope"; echo no); echo $?
+read -r z <<< "$nope"; echo no
