@@ -4,14 +4,11 @@ import re
 from itertools import count
 
 from pybash.commands import Arguments, Context, command, flag, operands
+from pybash.commands.text.widths import caret_name
 from pybash.kernel.files import RegularFile
 from pybash.syntax.quoting import quote_name
 
-_CARETS = {code: "^" + chr(code ^ 64) for code in (*range(32), 127)}
-_VISIBLE = [
-    "M-" * (code > 127) + (chr(code) if code in (9, 10) else _CARETS.get(code & 127, chr(code & 127)))
-    for code in range(256)
-]
+_PLAIN = b"\t\n" + bytes(range(32, 127))
 
 
 class Options(Arguments):
@@ -45,7 +42,8 @@ class Decorator:
         if options.squeeze:
             block = re.sub(b"\n\n\n+", b"\n\n", before + block)[len(before) :]
         if self.visible:
-            block = block.decode("latin-1").translate(_VISIBLE).encode()
+            for byte in set(block.translate(None, _PLAIN)):
+                block = block.replace(bytes([byte]), caret_name(byte).encode())
         if self.tabs:
             block = block.replace(b"\t", b"^I")
         if options.number or options.number_nonblank:

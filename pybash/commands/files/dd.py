@@ -5,6 +5,7 @@ import os
 from time import monotonic
 
 from pybash.commands import Arguments, CommandError, Context, Input, Output, UsageError, command, operands
+from pybash.commands.shared.bulk import cut_into
 from pybash.commands.shared.failures import Failing, quoted
 from pybash.commands.shared.sizes import parse_size
 from pybash.kernel.files import BLOCK, RegularFile
@@ -106,7 +107,7 @@ class Converter:
             data = self.partial + data
             end = len(data) if last else len(data) - len(data) % size
             self.partial = data[end:]
-            return b"".join([data[start : start + size].rstrip(b" ") + b"\n" for start in range(0, end, size)])
+            return b"".join([record.rstrip(b" ") + b"\n" for record in cut_into(data[:end], size)])
         return data
 
 

@@ -31,6 +31,7 @@ _BINARY = (
     (rb"\0asm", "WebAssembly (wasm) binary module", "application/wasm"),
     (re.escape(PROGRAM_MAGIC), "pybash built-in program", "application/x-executable"),
 )
+_ANY_BINARY = re.compile(b"|".join(b"(%b)" % pattern for pattern, _, _ in _BINARY), re.DOTALL)
 _SHEBANG = r"#! ?\S*(?:/env +|/)"
 _TEXT = (
     (_SHEBANG + r"bash\b", "Bourne-Again shell script, {} executable", "text/x-shellscript"),
@@ -48,6 +49,7 @@ _TEXT = (
     (r"(?ms).*?^(?:def \w+\([^\n]*\):$|from [\w.]+ import )", "Python script, {} executable", "text/x-script.python"),
     (r"diff |--- .*\n\+\+\+ .*\n@@", "unified diff output, {}", "text/x-diff"),
 )
+_TEXT_TESTS = [(re.compile(pattern).match, (layout, mime)) for pattern, layout, mime in _TEXT]
 _MARKS = (
     (codecs.BOM_UTF8, "utf-8-sig", "Unicode text, UTF-8 (with BOM) text", "utf-8"),
     (codecs.BOM_UTF16_LE, "utf-16", "Unicode text, UTF-16, little-endian text", "utf-16le"),
@@ -64,9 +66,9 @@ def identify(data: bytes, whole: bool) -> Kind:
         return (
             Kind("very short file (no magic)", "application/octet-stream") if data else Kind("empty", "inode/x-empty")
         )
-    for pattern, description, mime in _BINARY:
-        if re.match(pattern, data, re.DOTALL):
-            return Kind(description + _details(mime, data), mime)
+    if match := _ANY_BINARY.match(data):
+        _, description, mime = _BINARY[(match.lastindex or 0) - 1]
+        return Kind(description + _details(mime, data), mime)
     for mark, codec, description, encoding in _MARKS:
         try:
             text = codecs.getincrementaldecoder(codec)().decode(data, whole) if data.startswith(mark) else "\0"
@@ -117,20 +119,16 @@ def _is_json(text: str) -> bool:
 def _text_kind(text: str, description: str, encoding: str) -> Kind:
     if _is_json(text):
         return Kind("JSON text data", "application/json", encoding)
-    layout, mime = next(
-        ((layout, mime) for pattern, layout, mime in _TEXT if re.match(pattern, text[:4096])), ("{}", "text/plain")
-    )
-    commas = [re.sub(r'"[^"]*"', "", line).count(",") for line in text.split("\n", 10)[:-1]]
-    if mime == "text/plain" and len(commas) > 1 and len(set(commas)) == 1 and commas[0] > 1:
+    layout, mime = next((kind for matches, kind in _TEXT_TESTS if matches(text, 0, 4096)), ("{}", "text/plain"))
+    commas = [re.sub(r'"[^"]*"', "", line).count(",") for line in text.split("\n", 10)[:-1] if "," in text]
+    if mime == "text/plain" and len(commas) > 2 and len(set(commas)) == 1 and commas[0] > 1:
         return Kind("CSV text", "text/csv", encoding)
     notes = []
-    if (longest := max(map(len, re.split("[\r\n]", text)))) > 300:
+    if (longest := max(map(len, text.replace("\r", "\n").split("\n")))) > 300:
         notes.append(f"very long lines ({longest})")
-    ends = [
-        name
-        for name, pattern in (("CRLF", "\r\n"), ("CR", "\r(?!\n)"), ("LF", "(?<!\r)\n"))
-        if re.search(pattern, text)
-    ]
+    pairs = text.count("\r\n")
+    counts = {"CRLF": pairs, "CR": text.count("\r") - pairs, "LF": text.count("\n") - pairs}
+    ends = [name for name, count in counts.items() if count]
     if ends != ["LF"]:
         notes.append(f"{', '.join(ends) or 'no'} line terminators")
     notes += ["escape sequences"] * ("\x1b" in text) + ["overstriking"] * ("\b" in text)

@@ -120,6 +120,8 @@ def _printer(search: Search, output: Batch, text: str) -> Callable[[Entry], Awai
     directives = list(zip(parts[1::5], parts[2::5], parts[3::5], parts[4::5], literals[1:], strict=True))
     if "" in parts[4::5]:
         raise ValueError("error: % at end of format string")
+    if unknown := {"Z", "(", "[", "{"}.intersection(parts[4::5]):
+        raise ValueError(f"error: the format directive `%{unknown.pop()}' is not supported")
     size = sum(int(width or 0) for width in parts[2::5])
     search.ctx.budget.reserve(size)
     shows_size = not {"b", "k", "s", "S"}.isdisjoint(parts[4::5])

@@ -2,6 +2,7 @@
 
 import re
 
+from pybash.commands.arguments import Asked
 from pybash.commands.files import find_actions, find_tests
 from pybash.commands.files.find_state import Search, Test
 from pybash.commands.shared.walk import Entry
@@ -111,7 +112,7 @@ class Parser:
             return await find_actions.parse(search, word, words)
         if word in find_tests.PLAIN:
             return find_tests.plain(search, word)
-        if word in find_tests.WITH_ARGUMENT or re.fullmatch("-newer[acm][acmt]", word):
+        if word in find_tests.WITH_ARGUMENT:
             return await find_tests.parse(search, word, self._argument(word))
         if word in ("-maxdepth", "-mindepth"):
             text = self._argument(word)
@@ -127,8 +128,14 @@ class Parser:
             search.now += -(search.now + offset) % (DAY * SECOND)
         elif word == "-regextype":
             search.regex_type = self._argument(word)
+            if search.regex_type not in find_tests.REGEX_TYPES:
+                raise ValueError(f"Unknown regular expression type ‘{search.regex_type}’")
         elif word == "-files0-from":
             search.roots_file = self._argument(word)
+        elif word in ("-help", "--help", "-version", "--version"):
+            raise Asked("--" + word.lstrip("-"))
+        elif word in ("-D", "-context") or re.fullmatch("-newer(B[aBcmt]|[acm]B)", word):
+            raise ValueError(f"`{word}' is not supported")
         elif word not in _NO_EFFECT:
             raise ValueError(
                 f"unknown predicate `{word}'" if word[:1] == "-" else f"paths must precede expression: `{word}'"

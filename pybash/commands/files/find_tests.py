@@ -8,6 +8,7 @@ from stat import S_IFBLK, S_IFSOCK
 from pybash.commands.files.find_state import Search, Test
 from pybash.commands.shared.metadata import FILESYSTEM, TYPE_LETTERS
 from pybash.commands.shared.owners import find_id
+from pybash.commands.shared.regexes import emacs_to_basic
 from pybash.commands.shared.walk import Entry
 from pybash.fs import Stat
 from pybash.fs.layout import GROUPS, USERS
@@ -26,14 +27,17 @@ _SIMPLE: dict[str, Callable[[Entry], bool]] = {
 _GLOBS = ("-name", "-iname", "-path", "-ipath", "-wholename", "-iwholename", "-lname", "-ilname")
 _COUNTS = {"-links": "nlink", "-inum": "ino", "-uid": "uid", "-gid": "gid"}
 _AGES = ("-atime", "-ctime", "-mtime", "-amin", "-cmin", "-mmin", "-used")
-_NEWER = {"-newer": "-newermm", "-anewer": "-neweram", "-cnewer": "-newercm"}
+_NEWER = {f"-newer{x}{y}": f"-newer{x}{y}" for x in "acm" for y in "acmt"}
+_NEWER |= {"-newer": "-newermm", "-anewer": "-neweram", "-cnewer": "-newercm"}
 _OTHERS = ("-regex", "-iregex", "-type", "-xtype", "-size", "-perm", "-user", "-group", "-samefile", "-fstype")
 _TYPES = {letter: kind for kind, letter in TYPE_LETTERS.items()} | {"b": S_IFBLK, "s": S_IFSOCK}
 _COMPARE = {"": operator.eq, "+": operator.gt, "-": operator.lt}
 _SIZE_UNITS = {"": 512, "b": 512, "c": 1, "w": 2, "k": 1 << 10, "M": 1 << 20, "G": 1 << 30}
 _EXTENDED = ("posix-extended", "posix-egrep", "egrep", "awk", "gnu-awk", "posix-awk")
 _BASIC = ("posix-basic", "posix-minimal-basic", "grep", "sed", "ed")
+_EMACS = ("emacs", "findutils-default")
 
+REGEX_TYPES = {*_EMACS, *_BASIC, *_EXTENDED}
 PLAIN = {"-empty", *_ACCESS, *_SIMPLE}
 WITH_ARGUMENT = {*_GLOBS, *_COUNTS, *_AGES, *_NEWER, *_OTHERS}
 
@@ -82,7 +86,7 @@ async def parse(search: Search, word: str, text: str) -> Test:
         return Test(lambda entry: text == FILESYSTEM)
     if word == "-perm":
         return _permissions(text)
-    return _regex(search, word, text) if "regex" in word else await _newer(search, _NEWER.get(word, word), text)
+    return _regex(search, word, text) if "regex" in word else await _newer(search, _NEWER[word], text)
 
 
 def _fields(word: str, text: str, pattern: str) -> tuple[str, ...]:
@@ -163,11 +167,8 @@ def _regex(search: Search, word: str, source: str) -> Test:
     from pybash.pattern import PatternError, compile_regex
 
     kind = search.regex_type
-    if kind in ("emacs", "findutils-default"):  # as a basic one, but with bare + and ?, and no intervals
-        swaps = {"+": "\\+", "?": "\\?", "\\+": "+", "\\?": "?", "\\{": "{", "\\}": "}"}
-        source = re.sub(r"\\.|\[\^?\]?[^]]*\]|[+?]", lambda match: swaps.get(match[0], match[0]), source)
-    elif kind not in _BASIC + _EXTENDED:
-        raise ValueError(f"Unknown regular expression type ‘{kind}’")
+    if kind in _EMACS:
+        source = emacs_to_basic(source)
     try:
         regex = compile_regex(source, "ere" if kind in _EXTENDED else "bre", ignore_case=word == "-iregex")
     except PatternError as error:

@@ -74,7 +74,7 @@ async def _agrees(ctx: Context, entry: Entry) -> bool:
 
 @command("rm")
 async def rm(ctx: Context, options: Options) -> None:
-    files = options.files
+    files, ask = options.files, options.asking in ("always", "yes")
     force = next(
         (how == "force" for field, how in options.given[::-1] if field == "asking" and how not in _WHEN[:3]), False
     )
@@ -88,6 +88,8 @@ async def rm(ctx: Context, options: Options) -> None:
     async def remove(path: str) -> None:
         try:
             stat = await ctx.fs.stat(path, False)
+            if not (stat.is_dir or ask or options.verbose):
+                return await ctx.fs.unlink(path)
         except OSError as error:
             if force and error.errno in (errno.ENOENT, errno.ENOTDIR):
                 return
@@ -103,6 +105,6 @@ async def rm(ctx: Context, options: Options) -> None:
                     f"it is dangerous to operate recursively on {quoted(path)}\n"
                     "rm: use --no-preserve-root to override this failsafe"
                 )
-        await remove_tree(ctx, path, options.asking in ("always", "yes"), options.verbose)
+        await remove_tree(ctx, path, ask, options.verbose)
 
     await for_each(ctx, files, remove)

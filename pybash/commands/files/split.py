@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import AsyncIterator, Iterator
-from itertools import count, islice, product
+from itertools import count, product
 
 from pybash.commands import (
     Arguments,
@@ -95,11 +95,12 @@ def _with_ends(block: bytes, end: bytes) -> list[bytes]:
 
 async def _by_lines(source: Input, size: int, end: bytes) -> Parts:
     done = 0
-    async for block in source.line_blocks(end):
-        lines = iter(_with_ends(block, end))
-        while batch := list(islice(lines, min(len(block), size - done % size))):
-            yield done // size, b"".join(batch)
-            done += len(batch)
+    while block := await source.read_block(1 << 15):
+        while block:
+            *lines, rest = block.split(end, min(size - done % size, len(block)))
+            full = len(lines) == size - done % size
+            yield done // size, block[: len(block) - len(rest)] if full else block
+            done, block = done + len(lines), rest * full
 
 
 async def _by_line_bytes(source: Input, size: int, end: bytes) -> Parts:

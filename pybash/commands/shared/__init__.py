@@ -1,1 +1,1 @@
-"""What several commands need: walking trees, and reading sizes and dates."""
+"""What several commands need: walking trees, reading sizes and dates, and working in bulk."""

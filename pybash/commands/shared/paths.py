@@ -36,6 +36,8 @@ async def canonical(fs: Files, path: str, must_exist: MustExist, follow: bool = 
     """An absolute path without dots or, with `follow`, symbolic links."""
     if len(path) > MAX_PATH:
         raise os_error(errno.ENAMETOOLONG, path)
+    if follow and await fs.probe(path):  # all of it exists, so the filesystem knows the answer
+        return await fs.realpath(path)
     rest, real, links = fs.absolute(path).split("/")[::-1], "", 0
     while rest:
         name = rest.pop()

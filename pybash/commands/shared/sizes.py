@@ -8,6 +8,8 @@ PREFIXES = "KMGTPEZY"
 
 def parse_size(text: str) -> int:
     """Such as 12, 3b (512 each), 2K or 2KiB (1024), 2KB (1000), or just M. Raises `ValueError`, and has no ceiling."""
+    if text.isdigit() and text.isascii() and len(text) <= 100:
+        return int(text)
     match = re.fullmatch(r"(?:\s*\+?([0-9]{1,100}))?(?:(b)|([kKmMgGtTPEZY])(B|D|iB)?)?", text)
     if not match or not text:
         raise ValueError(f"invalid size: ‘{text}’")

@@ -52,9 +52,9 @@ class Machine:
         if len(self.output) > self.output.FULL or len(text) > 1000:
             await self.output.flush()
 
-    async def _show(self, number: Decimal) -> None:
+    async def _show(self, number: Decimal, end: str = "") -> None:
         self.variables["last"] = number
-        await self.write(numbers.show(number, self.settings["obase"]))
+        await self.write(numbers.show(number, self.settings["obase"]) + end)
 
     async def run(self, node: Node) -> Jump:
         await self.ctx.step(1)
@@ -64,8 +64,7 @@ class Machine:
             case "show", expression:
                 number = await self.value(expression)
                 if not (expression[0] == "call" and self.functions.get(expression[1], (False,))[-1]):  # void
-                    await self._show(number)
-                    await self.write("\n")
+                    await self._show(number, "\n")
             case "block", body:
                 for statement in body:
                     if jump := await self.run(statement):
@@ -115,6 +114,8 @@ class Machine:
 
     async def value(self, node: Node) -> Decimal:
         match node:
+            case "place", name, None if name not in _RANGES:
+                return self.variables.get(name, ZERO)  # type: ignore[no-any-return]
             case "place", _, _:
                 table, key = await self._locate(node)
                 return Decimal(table.get(key, ZERO))

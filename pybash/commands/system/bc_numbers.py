@@ -15,6 +15,8 @@ class BcError(Exception):
 
 
 def scale_of(number: Decimal) -> int:
+    if number.same_quantum(ONE):
+        return 0
     return max(0, -int(EXACT.multiply(number, ZERO).as_tuple().exponent))  # a zero's digits are cheap to list
 
 
@@ -40,7 +42,8 @@ def cut(number: Decimal, scale: int) -> Decimal:
 def multiply(a: Decimal, b: Decimal, scale: int) -> Decimal:
     check_size(a.adjusted() + b.adjusted())
     first, second = scale_of(a), scale_of(b)
-    return cut(EXACT.multiply(a, b), min(first + second, max(scale, first, second)))
+    product, most = EXACT.multiply(a, b), max(scale, first, second)
+    return cut(product, most) if first + second > most else product
 
 
 def divide(a: Decimal, b: Decimal, scale: int) -> Decimal:

@@ -11,6 +11,7 @@ _TOKEN = re.compile(
     r"""(?s)[ \t\r]+|\\\n|\#[^\n]*|/\*.*?\*/|("[^"]*"|(?:[0-9A-Z]|\\\n)*\.(?:[0-9A-Z]|\\\n)*|(?:[0-9A-Z]|\\\n)+"""
     r"|[a-z][a-z0-9_]*|[-+*/%^=<>!]=|\+\+|--|&&|\|\||/\*|.)"
 )
+_NUMBER_STARTS = set("0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ.")
 _COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 _LEVELS = {"||": 1, "&&": 2, **dict.fromkeys(_COMPARISONS, 4), "+": 6, "-": 6, "*": 7, "/": 7, "%": 7, "^": 8}
 _NOT, _ASSIGNMENT, _NEGATION = 3, 5, 9
@@ -28,7 +29,7 @@ class Quit(Exception):  # noqa: N818
 
 class Parser:
     def __init__(self, text: str, nesting: int) -> None:
-        self.tokens: list[str] = [token for token in _TOKEN.findall(text) if token][::-1]
+        self.tokens: list[str] = list(filter(None, _TOKEN.findall(text)))[::-1]
         self.nesting = nesting
 
     def peek(self) -> str:
@@ -162,6 +163,8 @@ class Parser:
         if depth > self.nesting:
             raise LimitExceeded("nesting")
         token = self.peek()
+        if token != "." and token[:1] in _NUMBER_STARTS:
+            return "number", self.tokens.pop().replace("\\\n", "")
         if token in ("-", "!"):
             self.tokens.pop()
             return token, self._expression(_NEGATION if token == "-" else _NOT, depth)
@@ -172,8 +175,6 @@ class Parser:
             node = self._expression(0, depth)
             self._expect(")")
             return "group", node
-        if token != "." and re.match("[0-9A-Z.]", token):
-            return "number", self.tokens.pop().replace("\\\n", "")
         name = "last" if self.accept(".") else self._name()
         if self.accept("("):
             arguments: list[Node] = []

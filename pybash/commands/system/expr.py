@@ -1,11 +1,11 @@
 """expr: evaluate an expression."""
 
 import operator
-import re
 from collections.abc import Callable
 from typing import Any
 
 from pybash.commands import Arguments, CommandError, Context, UsageError, command, operands
+from pybash.commands.shared.regexes import basic_regex
 from pybash.limits import LimitExceeded
 
 _NOTES = """From the loosest: A | B, A & B, < <= = != >= >, + -, * / %, STRING : REGEX. Also ( A ), + WORD,
@@ -25,7 +25,7 @@ class Options(Arguments):
 
 
 def _integer(text: str) -> int | None:
-    if not re.fullmatch("-?[0-9]+", text):
+    if not (text.isascii() and text.removeprefix("-").isdigit()):
         return None
     if len(text) > _MOST_DIGITS:
         raise CommandError(f"numbers may have {_MOST_DIGITS} digits")
@@ -33,16 +33,11 @@ def _integer(text: str) -> int | None:
 
 
 def _is_true(text: str) -> bool:
-    return not re.fullmatch("(-?0+)?", text)
+    return text == "-" or bool(text.removeprefix("-").lstrip("0"))
 
 
 def _match(text: str, source: str) -> str:
-    from pybash.pattern import PatternError, compile_regex
-
-    try:
-        regex = compile_regex(source, "bre")
-    except PatternError as error:
-        raise CommandError(str(error)) from None
+    regex = basic_regex(source)
     match = regex.match(text)
     if regex.groups:
         return (match and match.group(1)) or ""

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from itertools import count, islice, takewhile
+from itertools import count, islice, repeat, takewhile
+from operator import truediv
 
 from pybash.commands import Arguments, CommandError, Context, UsageError, command, flag, operands, option
 from pybash.runtime.printf import Directive, parse_format
@@ -111,9 +112,13 @@ def _runs(ctx: Context, options: Options) -> Iterator[str]:
 
         before, directive, after = _directive(f"%0{width}.{places}f" if options.format is None else options.format)
         ctx.budget.reserve((directive.size + len(before + after)) * _BATCH)
-        exact = not places and max(abs(start), abs(end)) < 1 << 53  # as floats
-        if exact and re.fullmatch(r"%[-+0]?[0-9]{0,3}(?:\.[0-9]{1,2})?[efg]", directive.text):
-            texts = (before + text + after for text in map(directive.text.__mod__, values))
+        if options.format is None and max(abs(start), abs(end)) < 10**14 and places < 20:
+            values = map(truediv, values, repeat(10**places))
+            exact = True  # floats hold 15 digits, and no more are printed
+        else:
+            exact = not places and max(abs(start), abs(end)) < 1 << 53
+        if exact and re.fullmatch(r"%[-+0]?[0-9]{0,4}(?:\.[0-9]{1,2})?[efg]", directive.text):
+            texts = map((before.replace("%", "%%") + directive.text + after.replace("%", "%%")).__mod__, values)
         else:
             texts = (before + directive.real(Decimal(f"{value}e-{places}")) + after for value in values)
     return takewhile(bool, (separator.join(islice(texts, _BATCH)) for _ in count()))

@@ -1,7 +1,9 @@
 """xargs: run a command with arguments read from standard input."""
 
 import re
+from bisect import bisect_right
 from collections.abc import AsyncIterator
+from itertools import accumulate
 
 from pybash.commands import (
     Arguments,
@@ -17,7 +19,9 @@ from pybash.commands import (
     refused,
 )
 from pybash.commands.system.running import start
+from pybash.kernel import signals
 from pybash.kernel.files import Device, OpenFile
+from pybash.kernel.pipes import PipeEnd
 from pybash.kernel.process import Process
 from pybash.kernel.waiting import WaitQueue
 from pybash.syntax.escapes import unescape
@@ -104,8 +108,11 @@ async def _groups(ctx: Context, source: Input, options: Options) -> AsyncIterato
         return
     splitter = Splitter(options.replace is not None)
     async for block in source.line_blocks():
-        if by_line or splitter.item is not None or splitter.line or re.search(rb"""['"\\\r\f\v\0]""", block):
+        special = any(map(block.__contains__, b"'\"\\\r\f\v\0"))
+        if special or options.lines or splitter.item is not None or splitter.line:
             yield splitter.split(decode(re.sub(b"\0[^ \t\n]*", b"", block)))
+        elif by_line:
+            yield [[item] for line in decode(block).split("\n") if (item := line.lstrip(" \t"))]
         else:
             yield [decode(b" ".join(block.split())).split(" ") if block.strip() else []]
         if splitter.problem:
@@ -122,7 +129,8 @@ class Runner:
         self.ctx = ctx
         self.options = options
         self.command = options.words or ["echo"]
-        self.room = options.size - _size(self.command)
+        self.room = options.size - len(encode(" ".join(self.command))) - 1
+        self.replacements = sum(word.count(options.replace) for word in self.command[1:]) if options.replace else 0
         self.items: list[str] = []
         self.used = self.lines = self.started = 0
         self.running: dict[int, Process] = {}  # by slot
@@ -133,35 +141,29 @@ class Runner:
 
     async def add(self, line: list[str]) -> None:
         options = self.options
-        if options.replace is not None:
-            count = sum(word.count(options.replace) for word in self.command[1:])
-            if count * (len(line[0]) - len(options.replace)) > self.room:
+        if (mark := options.replace) is not None:
+            if self.replacements * (len(line[0]) - len(mark)) > self.room:
                 raise CommandError("command too long")
-            return await self.run(
-                [self.command[0], *(word.replace(options.replace, line[0]) for word in self.command[1:])]
-            )
-        size = _size(line)
-        if options.items is None and self.used + size <= self.room:
-            self.items += line
-            self.used += size
-        else:
-            for item in line:
-                await self._add_item(item)
+            return await self.run([self.command[0], *[word.replace(mark, line[0]) for word in self.command[1:]]])
+        sizes = map(len, line if "".join(line).isascii() else map(encode, line))
+        totals, start, most = [0, *accumulate([size + 1 for size in sizes])], 0, options.items or self.room + 1
+        while start < len(line):
+            stop = min(start + most - len(self.items), len(line))
+            if self.used + totals[stop] - totals[start] > self.room:
+                stop = bisect_right(totals, totals[start] + self.room - self.used) - 1
+            self.items += line[start:stop]
+            self.used += totals[stop] - totals[start]
+            start = stop
+            if len(self.items) == most:
+                await self.flush()
+            elif start < len(line):
+                if options.lines or (options.strict and options.items):
+                    raise CommandError("argument list too long")
+                if not self.items:
+                    raise CommandError("argument line too long")
+                await self.flush()
         self.lines += 1
         if self.lines == options.lines:
-            await self.flush()
-
-    async def _add_item(self, item: str) -> None:
-        size = len(encode(item)) + 1
-        if self.used + size > self.room:
-            if self.options.lines or (self.options.strict and self.options.items):
-                raise CommandError("argument list too long")
-            await self.flush()
-            if size > self.room:
-                raise CommandError("argument line too long")
-        self.items.append(item)
-        self.used += size
-        if len(self.items) == self.options.items:
             await self.flush()
 
     async def flush(self) -> None:
@@ -177,9 +179,23 @@ class Runner:
         while slot in self.running:
             slot += 1
         env = ctx.env | {options.slot_variable: str(slot)} if options.slot_variable else None
-        self.running[slot] = await start(ctx, argv, "{}", self.fds, env)
+        child = await start(ctx, argv, "{}", self.fds, env)
         self.started += 1
-        await self.wait(self.slots - 1)
+        if self.slots > 1:
+            self.running[slot] = child
+            await self.wait(self.slots - 1)
+        elif await child.wait():
+            self._failed(child)
+
+    def _failed(self, child: Process) -> None:
+        output, signal = self.ctx.stdout.file, child.signal
+        if child.status == 128 + signals.PIPE and isinstance(output, PipeEnd) and not output.pipe.readers:
+            signal = signals.PIPE  # a command reports that signal as a status
+        if signal:
+            raise CommandError(f"{self.command[0]}: terminated by signal {signal}", 125)
+        if child.status == 255:
+            raise CommandError(f"{self.command[0]}: exited with status 255; aborting", 124)
+        self.ctx.status = 123
 
     async def wait(self, at_most: int) -> None:
         """Until no more than that many are running."""
@@ -195,16 +211,8 @@ class Runner:
                 await WaitQueue()
                 continue
             del self.running[slot]
-            if child.signal:
-                raise CommandError(f"{self.command[0]}: terminated by signal {child.signal}", 125)
-            if child.status == 255:
-                raise CommandError(f"{self.command[0]}: exited with status 255; aborting", 124)
             if child.status:
-                self.ctx.status = 123
-
-
-def _size(words: list[str]) -> int:
-    return len(encode("".join(words))) + len(words)
+                self._failed(child)
 
 
 def _settle(options: Options) -> None:

@@ -2,6 +2,7 @@
 
 from pybash.commands import Arguments, Context, Input, UsageError, command, flag, operands, option
 from pybash.commands.text.dumps import byte_count
+from pybash.commands.text.widths import caret_name
 
 _skip = byte_count("invalid --ignore-initial value '{}'")
 _BLOCK = 1 << 16
@@ -31,11 +32,6 @@ class Options(Arguments):
     files: list[str] = operands("FILE", most=4)
 
 
-def _shown(byte: int) -> str:
-    low = byte & 127
-    return "M-" * (byte > 127) + (chr(low) if 32 <= low < 127 else "^" + chr(low ^ 64))
-
-
 async def _compare(ctx: Context, options: Options, one: Input, two: Input, width: int) -> int:
     offset = lines = status = 0
     at_line_start = True
@@ -50,10 +46,10 @@ async def _compare(ctx: Context, options: Options, one: Input, two: Input, width
                 a, b, place = left[index], right[index], offset + index + 1
                 if not options.verbose:
                     line = lines + left.count(b"\n", 0, index) + 1
-                    detail = f" is {a:3o} {_shown(a)} {b:3o} {_shown(b)}" * options.print_bytes
+                    detail = f" is {a:3o} {caret_name(a)} {b:3o} {caret_name(b)}" * options.print_bytes
                     await ctx.stdout.print(f"{one.name} {two.name} differ: byte {place}, line {line}{detail}\n")
                     return 1
-                pair = f"{a:3o} {_shown(a):4} {b:3o} {_shown(b)}" if options.print_bytes else f"{a:3o} {b:3o}"
+                pair = f"{a:3o} {caret_name(a):4} {b:3o} {caret_name(b)}" if options.print_bytes else f"{a:3o} {b:3o}"
                 output.append(f"{place:{width}} {pair}\n")
             await ctx.stdout.print("".join(output))
         offset += common

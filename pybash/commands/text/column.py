@@ -1,10 +1,13 @@
 """column: lay out a list in columns, or align a table."""
 
 import re
+from itertools import chain
+from operator import add
 
 from pybash.commands import Arguments, CommandError, Context, command, flag, operands, option, refused
+from pybash.commands.shared.bulk import Memo, cut_into, interleaved
 from pybash.commands.text.options import integer
-from pybash.commands.text.widths import width
+from pybash.commands.text.widths import is_narrow, width
 from pybash.kernel.budget import OBJECT_SIZE
 
 
@@ -32,15 +35,25 @@ class Options(Arguments):
     files: list[str] = operands("FILE")
 
 
+def _widths(cells: list[str]) -> list[int]:
+    return list(map(len if is_narrow("".join(cells)) else Memo(width).__getitem__, cells))
+
+
 def _grid(entries: list[str], page_width: int, fill_rows: bool) -> list[str]:
-    widest = max(map(width, entries))
-    if widest >= page_width:
+    widths = _widths(entries)
+    if (widest := max(widths)) >= page_width:
         return entries
-    cell = widest // 8 * 8 + 8
-    across = max(page_width // cell, 1)
+    tabs = widest // 8 + 1
+    across = max(page_width // (tabs * 8), 1)
     down = -(-len(entries) // across)
-    rows = (entries[row * across : (row + 1) * across] if fill_rows else entries[row::down] for row in range(down))
-    return ["".join(entry + "\t" * (cell // 8 - width(entry) // 8) for entry in row[:-1]) + row[-1] for row in rows]
+    gaps = Memo[int, str](lambda used: "\t" * (tabs - used // 8))
+    padded = list(map(add, entries, map(gaps.__getitem__, widths)))
+    if fill_rows:
+        padded[across - 1 :: across], padded[-1] = entries[across - 1 :: across], entries[-1]
+        return list(map("".join, cut_into(padded, across)))
+    padded[-down:] = entries[-down:]  # these end the rows
+    padded += [""] * (-len(entries) % down)
+    return list(map("".join, zip(*cut_into(padded, down), strict=True)))
 
 
 def _columns(text: str, names: list[str], count: int) -> list[int]:
@@ -74,17 +87,22 @@ def _json(name: str, names: list[str], rows: list[list[str]], shown: list[int]) 
     return ["{", f"   {dumps(name.lower(), ensure_ascii=False)}: [", f"      {objects}", "   ]", "}"]
 
 
-def _table(ctx: Context, lines: list[str], options: Options) -> list[str]:
-    if options.separators is None:
-        splitter, lines = re.compile("[ \t]+"), [line.strip(" \t") for line in lines]
-    else:
-        splitter = re.compile(f"[{re.escape(options.separators)}\n]")
-    if options.separators and len(options.separators) == 1:
-        rows = [line.split(options.separators, min(options.limit, 1 << 30) - 1) for line in lines]
-    else:
-        rows = [[line] if options.limit == 1 else splitter.split(line, max(options.limit - 1, 0)) for line in lines]
+def _split(lines: list[str], options: Options) -> list[list[str]]:
+    separators, splits = options.separators, min(options.limit, 1 << 30) - 1
+    if separators is None and "".join(lines).replace("\t", " ").isprintable():  # `split` sees no other white space
+        return [line.split(None, splits) for line in lines]
+    if separators and len(separators) == 1:
+        return [line.split(separators, splits) for line in lines]
+    splitter = re.compile("[ \t]+" if separators is None else f"[{re.escape(separators)}\n]")
+    lines = [line.lstrip(" \t") for line in lines] if separators is None else lines
+    rows = [splitter.split(line, max(splits, 0)) if splits else [line] for line in lines]
+    return [row if row[-1] else row[:-1] for row in rows] if separators is None else rows
+
+
+def _table(ctx: Context, lines: list[str], options: Options) -> str:
+    rows = _split(lines, options)
     names = options.names.split(",") if options.names else []
-    count = max(map(len, [names, *rows]))
+    count = max(max(map(len, [names, *rows])), 1)
     ctx.budget.reserve(count * len(rows) * OBJECT_SIZE)
     hidden, right = set(_columns(options.hidden, names, count)), set(_columns(options.right, names, count))
     shown = [at for at in dict.fromkeys([*_columns(options.order, names, count), *range(count)]) if at not in hidden]
@@ -92,23 +110,19 @@ def _table(ctx: Context, lines: list[str], options: Options) -> list[str]:
         rows.insert(0, names)
     rows = [row if len(row) == count else row + [""] * (count - len(row)) for row in rows]
     if options.json:
-        return _json(options.name, names, rows, shown)
-    columns = []
-    for at in shown:
-        cells = [row[at] for row in rows]
-        joined = "".join(cells)
-        narrow = joined.isascii() and joined.isprintable()
-        widths = list(map(len if narrow else width, cells))
-        widest = max(widths)
-        ctx.budget.reserve((widest + len(options.gap)) * len(rows) * len(shown))
-        if at in right:
-            cells = [" " * (widest - used) + cell for cell, used in zip(cells, widths, strict=True)]
-        elif at != shown[-1] and narrow:
-            cells = [cell.ljust(widest) for cell in cells]
-        elif at != shown[-1]:
-            cells = [cell + " " * (widest - used) for cell, used in zip(cells, widths, strict=True)]
-        columns.append(cells)
-    return list(map(options.gap.join, zip(*columns, strict=True)))
+        return "\n".join(_json(options.name, names, rows, shown)) + "\n"
+    flat, columns, size = list(chain.from_iterable(rows)), list[list[str]](), 0
+    for at in shown:  # each cell, and a string of what follows or precedes it
+        cells, gap = flat[at::count], "\n" if at == shown[-1] else options.gap
+        if at == shown[-1] and at not in right:
+            columns += cells, [gap] * len(rows)
+            continue
+        widths = _widths(cells)
+        widest, used = max(kinds := set(widths)), gap * (at not in right)
+        ctx.budget.reserve(size := size + (widest + len(gap)) * len(rows))
+        pads = list(map({kind: " " * (widest - kind) + used for kind in kinds}.__getitem__, widths))
+        columns += (pads, cells, [gap] * len(rows)) if at in right else (cells, pads)
+    return "".join(interleaved(*columns)) if columns else "\n"
 
 
 @command("column")
@@ -119,13 +133,16 @@ async def column(ctx: Context, options: Options) -> None:
         raise CommandError("option --table required for all --table-*")
     lines: list[str] = []
     async for source in ctx.inputs(options.files):
-        texts = (line.decode("utf-8", "backslashreplace") for line in await source.read_lines())
-        lines += [text if text.strip() else "" for text in texts if options.keep_empty or text.strip()]
+        async for block in source.line_blocks():
+            ctx.hold(2 * len(block) + OBJECT_SIZE * block.count(b"\n"))
+            texts = block.decode("utf-8", "backslashreplace").removesuffix("\n").split("\n")
+            lines += (
+                [text if text.strip() else "" for text in texts] if options.keep_empty else filter(str.strip, texts)
+            )
     if lines:
         columns = ctx.env.get("COLUMNS", "")
         page_width = int(columns) if re.fullmatch(r"[1-9][0-9]{0,8}", columns) else 80
         if options.table or options.json:
-            lines = _table(ctx, lines, options)
-        else:
-            lines = _grid(lines, page_width if options.width is None else options.width, options.fill_rows)
+            return await ctx.stdout.print(_table(ctx, lines, options))
+        lines = _grid(lines, page_width if options.width is None else options.width, options.fill_rows)
         await ctx.stdout.print("\n".join(lines) + "\n")

@@ -1,5 +1,7 @@
 """cut: print chosen parts of each line."""
 
+from contextlib import suppress
+from itertools import starmap
 from operator import itemgetter
 
 from pybash.commands import Context, UsageError, command, either, flag, operands, option
@@ -41,6 +43,8 @@ def _ranges(options: Options) -> Ranges:
 def _cut_bytes(lines: list[bytes], ranges: Ranges, joiner: bytes) -> list[bytes]:
     if len(ranges) == 1:
         return list(map(itemgetter(slice(*ranges[0])), lines))
+    if ranges and not joiner:
+        return list(map(b"".join, map(itemgetter(*starmap(slice, ranges)), lines)))
     return [joiner.join([line[start:stop] for start, stop in ranges if start < len(line)]) for line in lines]
 
 
@@ -48,15 +52,18 @@ def _cut_fields(lines: list[bytes], ranges: Ranges, delimiter: bytes, joiner: by
     start, last = ranges[-1] if ranges else (0, 1)
     if strict:
         lines = [line for line in lines if delimiter in line]
-    try:  # the usual case, in which every line has the fields
-        if len(ranges) == 1 and (last - start == 1 or (last == UNBOUNDED and joiner == delimiter)):
+    if len(ranges) == 1:
+        if last - start == 1 or (last == UNBOUNDED and joiner == delimiter):
             splits = start if last == UNBOUNDED else last
-            return [line.split(delimiter, splits)[start] for line in lines]
-        if ranges and last < 256:
-            pick = itemgetter(*(index for pair in ranges for index in range(*pair)))
+            return [
+                row[start] if len(row := line.split(delimiter, splits)) > start else b"" if len(row) > 1 else line
+                for line in lines
+            ]
+        return [joiner.join(row[start:last]) if len(row := line.split(delimiter, last)) > 1 else line for line in lines]
+    if ranges and last < 256:
+        pick = itemgetter(*(index for pair in ranges for index in range(*pair)))
+        with suppress(IndexError):  # usually every line has the fields
             return [joiner.join(pick(line.split(delimiter, last))) for line in lines]
-    except IndexError:
-        pass
     return [
         joiner.join([field for start, stop in ranges for field in row[start:stop]]) if len(row) > 1 else row[0]
         for row in (line.split(delimiter, last) for line in lines)

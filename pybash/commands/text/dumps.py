@@ -1,9 +1,12 @@
 """What od, hexdump and xxd share: reading a stretch of the input in rows, and naming bytes."""
 
 import os
+import re
 from collections.abc import AsyncIterator, Callable
+from operator import eq
 
 from pybash.commands import Context
+from pybash.commands.shared.bulk import cut_into
 from pybash.commands.shared.sizes import parse_size
 
 DOTTED = bytes(byte if 32 <= byte < 127 else 46 for byte in range(256))
@@ -14,7 +17,7 @@ C_NAMES = [
 ]
 CONTROL_NAMES = "nul soh stx etx eot enq ack bel bs ht nl vt ff cr so si dle dc1 dc2 dc3 dc4 nak syn etb can em sub esc"
 CONTROL_NAMES += " fs gs rs us"
-_CHUNK = 1 << 14
+CHUNK = 1 << 14
 
 
 def byte_count(complaint: str) -> Callable[[str], int]:
@@ -30,6 +33,11 @@ def byte_count(complaint: str) -> Callable[[str], int]:
             raise ValueError(complaint.format(text)) from None
 
     return parse
+
+
+def dotted(data: bytes, width: int, table: bytes = DOTTED) -> list[str]:
+    """The text beside each row."""
+    return cut_into(data.translate(table).decode(), width)
 
 
 class Stretch:
@@ -50,9 +58,9 @@ class Stretch:
             if self.unskipped and source.stat().is_file:
                 start = source.file.seek(0, os.SEEK_CUR)
                 self.unskipped -= source.file.seek(min(start + self.unskipped, source.stat().size)) - start
-            while self.unskipped and (block := await source.read_block(min(self.unskipped, _CHUNK))):
+            while self.unskipped and (block := await source.read_block(min(self.unskipped, CHUNK))):
                 self.unskipped -= len(block)
-            while self.left and (block := await source.read_block(min(self.left, _CHUNK))):
+            while self.left and (block := await source.read_block(min(self.left, CHUNK))):
                 self.left -= len(block)
                 pending += block
                 if whole := len(pending) // width * width:
@@ -62,18 +70,19 @@ class Stretch:
             yield pending
 
     async def dump(self, width: int, offset: int, show: Callable[[int, bytes], str], squeeze: bool) -> int:
-        """Print `show(offset, row)` for each row, or a star for rows that repeat. Returns the offset of the end."""
+        """Print `show(offset, rows)`, or a star for rows that repeat. Returns the offset of the end.
+
+        `rows` is whole rows, or else the short last one.
+        """
         previous, starred = b"", False
         async for chunk in self.chunks(width):
-            output = []
-            for start in range(0, len(chunk), width):
-                row = chunk[start : start + width]
-                if not squeeze or row != previous:
-                    output.append(show(offset + start, row))
-                    previous, starred = row, False
-                elif not starred:
-                    output.append("*\n")
-                    starred = True
+            output, rows = [], cut_into(chunk, width)
+            repeats = bytes(map(eq, rows, [previous, *rows])) if squeeze else bytes(len(rows))
+            for run in re.finditer(b"(\0+)|\1+", repeats):
+                start, stop = run.start() * width, run.end() * width
+                output.append(show(offset + start, chunk[start:stop]) if run[1] else "" if starred else "*\n")
+                starred = not run[1]
+            previous = rows[-1]
             offset += len(chunk)
             await self.ctx.stdout.write("".join(output).encode("latin-1"))
         return offset

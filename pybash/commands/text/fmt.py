@@ -1,6 +1,8 @@
 """fmt: refill paragraphs, choosing the line breaks that GNU's fmt would."""
 
 import re
+from bisect import bisect_left
+from itertools import accumulate
 from string import punctuation
 from typing import NamedTuple
 
@@ -142,18 +144,26 @@ class Filler:
         """For each word: the least cost of the rest if a line starts there, where that line ends, and its length."""
         words, count = self.words, len(self.words)
         costs, ends, lengths = [0] * (count + 1), [count] * (count + 1), [0] * (count + 1)
+        goal, width = self.goal, self.width
+        starts = [0, *accumulate([len(word.text) + word.space for word in words])]
+        stops = [0, *[start + len(word.text) for start, word in zip(starts, words, strict=False)]]
         for start in reversed(range(count)):
-            best, length = 1 << 62, (self.other_indent if start else self.indent) + len(words[start].text)
-            for end in range(start + 1, count + 1):
-                cost = costs[end]
+            best, shift = 1 << 62, (self.other_indent if start else self.indent) - starts[start]
+            previous = 0 if start else self.last_length
+            longest = max(bisect_left(stops, width - shift) - 1, start + 1)
+            least = min(costs[start + 1 : longest + 1])
+            # From the longest line down, until shortness alone costs more than the best so far.
+            for end in range(longest, start, -1):
+                cost, length = costs[end], stops[end] + shift
                 if end < count:
-                    cost += 100 * (self.goal - length) ** 2 + 50 * (length - lengths[end]) ** 2 * (ends[end] < count)
-                if not start and self.last_length:
-                    cost += 50 * (length - self.last_length) ** 2
-                if cost < best:
+                    miss = 100 * (goal - length) * (goal - length)
+                    if miss + least > best and length < goal:
+                        break
+                    cost += miss + (50 * (length - lengths[end]) * (length - lengths[end]) if ends[end] < count else 0)
+                if previous:
+                    cost += 50 * (length - previous) ** 2
+                if cost <= best:
                     best, ends[start], lengths[start] = cost, end, length
-                if end == count or (length := length + words[end - 1].space + len(words[end].text)) >= self.width:
-                    break
             costs[start] = best + _break_cost(words, start)
         return costs, ends, lengths
 

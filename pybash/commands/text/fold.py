@@ -43,8 +43,9 @@ async def fold(ctx: Context, options: Options) -> None:
         async for block in source.line_blocks():
             ctx.budget.reserve(len(block) // options.width * 64)
             plain = options.in_bytes or not any(map(block.__contains__, b"\t\b\r"))
-            if plain and not options.at_spaces and options.width < 1 << 16:
-                pieces = re.findall(rb"(?m).{1,%d}|^$" % options.width, block)
+            if plain and (width := options.width) < 1 << 16:
+                at_spaces = rb".{1,%d}+$|.{0,%d}[ \t]|" % (width, width - 1) * options.at_spaces
+                pieces = re.findall(rb"(?m)%b.{1,%d}|^$" % (at_spaces, width), block)
             else:
                 pieces = [piece for line in block.split(b"\n") for piece in _fold(line, options)]
             await ctx.stdout.write(b"\n".join(pieces))

@@ -2,12 +2,12 @@
 
 import re
 import struct
-from collections.abc import Callable
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 from pybash.commands import Arguments, CommandError, Context, command, either, flag, operands, option, refused
-from pybash.commands.text.dumps import C_NAMES, CONTROL_NAMES, DOTTED, Stretch, byte_count
+from pybash.commands.shared.bulk import Memo, cut_into, format_rows
+from pybash.commands.text.dumps import C_NAMES, CONTROL_NAMES, DOTTED, Stretch, byte_count, dotted
 from pybash.runtime.printf import Directive, parse_format
 from pybash.syntax.escapes import unescape
 from pybash.text import decode, encode
@@ -50,12 +50,16 @@ class Options(Arguments):
 
 
 class Piece(NamedTuple):
-    """Text, then a conversion that takes `size` bytes."""
+    """Text, then perhaps a conversion. With a `code` for `struct` it shows a value, and without one the offset."""
 
     text: str
-    size: int = 0
-    show: Callable[[int, bytes], str] = lambda offset, data: ""
+    code: str = ""
+    show: Callable[[Any], str] | None = None
     width: int = 0
+
+    @property
+    def size(self) -> int:
+        return struct.calcsize("<" + self.code)
 
 
 class Unit(NamedTuple):
@@ -74,25 +78,23 @@ def _piece(text: str, start: str, kind: str, size: int | None) -> Piece:
     directive = parse_format(start + ("s" if kind in _CHARACTERS else kind[-1]))[0]
     assert isinstance(directive, Directive)
     if kind[:2] in ("_a", "_A"):
-        return Piece(text, 0, lambda offset, _: directive.integer(offset), directive.width)
+        return Piece(text, "", directive.integer, directive.width)
     if kind == "s":
         if not (size := size or directive.precision):
             raise CommandError("%s requires a precision or a byte count")
         return Piece(
-            text, size, lambda _, data: directive.string(data.split(b"\0")[0].decode("latin-1")), directive.width
+            text, f"{size}s", lambda data: directive.string(data.split(b"\0")[0].decode("latin-1")), directive.width
         )
     if (size := size or _SIZES[kind][0]) not in _SIZES[kind]:
         raise CommandError(f"bad byte count for conversion character {kind}")
-
-    def show(data: bytes) -> str:
-        if kind in _CHARACTERS:
-            return directive.pad(_CHARACTERS[kind][data[0]])
-        if kind in "eEfgG":
-            return directive.real(struct.unpack("<d" if size == 8 else "<f", data)[0])
-        return directive.integer(int.from_bytes(data, "little", signed=kind in "di"))
-
-    shown = lru_cache(maxsize=1 << 16)(show)
-    return Piece(text, size, lambda _, data: shown(data), directive.width)
+    if kind in _CHARACTERS:
+        return Piece(
+            text, "B", Memo[int, str](lambda byte: directive.pad(_CHARACTERS[kind][byte])).__getitem__, directive.width
+        )
+    if kind in "eEfgG":
+        return Piece(text, "d" if size == 8 else "f", directive.real, directive.width)
+    code = ("bhiq" if kind in "di" else "BHIQ")[size.bit_length() - 1]
+    return Piece(text, code, Memo(directive.integer).__getitem__ if size <= 2 else directive.integer, directive.width)
 
 
 def _units(text: str) -> list[Unit]:
@@ -127,13 +129,24 @@ def _unroll(units: list[Unit], block: int) -> list[Piece]:
     return pieces
 
 
-def _render(pieces: list[Piece], offset: int, row: bytes, block: int) -> str:
-    output, position, padded = list[str](), 0, row.ljust(block, b"\0")
-    for text, size, show, width in pieces:
-        past_end = position >= len(row) and len(row) < block
-        output += text, " " * width if past_end else show(offset + position, padded[position : position + size])
-        position += size
-    return "".join(output)
+def _render(formats: list[list[Piece]], offset: int, rows: bytes, block: int) -> str:
+    """A column at a time. Past the end of a short row, conversions give blanks."""
+    template, columns, count = [], list[Sequence[str]](), max(len(rows) // block, 1)
+    for pieces in formats:
+        codes = "".join([piece.code for piece in pieces])
+        layout = f"<{codes}{block - struct.calcsize('<' + codes)}x"
+        values = zip(*struct.iter_unpack(layout, rows.ljust(block, b"\0")), strict=True)
+        position = 0
+        for piece in pieces:
+            template.append(piece.text.replace("%", "%%"))
+            if piece.show and len(rows) < block and position >= len(rows):
+                template.append(" " * piece.width)
+            elif piece.show:
+                places = range(offset + position, offset + position + count * block, block)
+                columns.append(list(map(piece.show, next(values) if piece.code else places)))
+                template.append("%s")
+            position += piece.size
+    return format_rows("".join(template), *columns) if columns else "".join(template) % () * count
 
 
 @command("hexdump")
@@ -148,15 +161,18 @@ async def hexdump(ctx: Context, options: Options) -> None:
     if not block:
         return
     unrolled = [_unroll(units, block) for units in formats]
-
+    row_size = sum(len(piece.text) + piece.width + 64 for pieces in unrolled for piece in pieces)
     canonical = options.formats == [_CANONICAL]
 
-    def show(offset: int, row: bytes) -> str:
-        if canonical and len(row) == block:  # by far the commonest, and thirty times as fast so
-            return f"{offset:08x}  {row[:8].hex(' ')}  {row[8:].hex(' ')}  |{row.translate(DOTTED).decode()}|\n"
-        return "".join([_render(pieces, offset, row, block) for pieces in unrolled])
+    def show(offset: int, rows: bytes) -> str:
+        ctx.budget.reserve(len(rows) // block * row_size)
+        if canonical and len(rows) >= block:  # by far the commonest, and five times as fast so
+            halves, addresses = cut_into(rows.hex(" ") + " ", 24), range(offset, offset + len(rows), block)
+            return format_rows("%08x  %s %s |%s|\n", addresses, halves[::2], halves[1::2], dotted(rows, block))
+        return _render(unrolled, offset, rows, block)
 
     stretch = Stretch(ctx, options.files, options.skip, options.limit)
     end = await stretch.dump(block, options.skip, show, not options.verbose) - stretch.unskipped
     if end and (endings := [unit for units in formats for unit in units if unit.at_end]):
-        await ctx.stdout.write(_render(endings[-1].pieces, end, b"", 0).encode("latin-1"))
+        zeros = bytes(max(endings[-1].size, 1))
+        await ctx.stdout.write(_render([endings[-1].pieces], end, zeros, len(zeros)).encode("latin-1"))

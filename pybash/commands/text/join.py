@@ -1,14 +1,15 @@
 """join: join the lines of two sorted files on a common field."""
 
 import re
+from bisect import bisect_right
 
-from pybash.commands import CommandError, Context, Input, command, either, flag, operands, option
-from pybash.commands.text.cursor import Cursor
-from pybash.commands.text.options import LineOptions
-from pybash.text import decode, encode
+from pybash.commands import CommandError, Context, Input, command, flag, option
+from pybash.commands.text.options import MergeOptions, field_separator
+from pybash.kernel.budget import OBJECT_SIZE
+from pybash.text import decode
 
-Row = list[bytes]
 _BLANKS = re.compile(rb"[ \t\n]+")
+_BATCH = 1 << 12  # lines of output
 
 
 def _field(text: str) -> int:
@@ -35,13 +36,7 @@ def _layout(text: str) -> list[tuple[int, int]]:
     return layout
 
 
-def _separator(text: str) -> bytes:
-    if text != "\\0" and len(encode(text)) > 1:
-        raise ValueError(f"multi-character tab ‘{text}’")
-    return b"\0" if text == "\\0" else encode(text) or b"\n"
-
-
-class Options(LineOptions):
+class Options(MergeOptions):
     also: list[int] = option("-a", metavar="FILENUM", parse=_file, help="also print unpaired lines of file 1 or 2")
     only: list[int] = option("-v", metavar="FILENUM", parse=_file, help="print only unpaired lines of file 1 or 2")
     empty: bytes = option("-e", metavar="STRING", default=b"", help="print STRING for missing fields")
@@ -52,13 +47,8 @@ class Options(LineOptions):
     layouts: list[list[tuple[int, int]]] = option(
         "-o", metavar="FORMAT", parse=_layout, help="print these fields (FILENUM.FIELD, or 0 for the key), or auto"
     )
-    separator: bytes | None = option("-t", metavar="CHAR", parse=_separator, help="fields are separated by CHAR")
-    check: bool | None = either(
-        flag("--check-order", help="stop at the first line that is out of order"),
-        flag("--nocheck-order", value=False, help="do not check the order"),
-    )
+    separator: bytes | None = option("-t", metavar="CHAR", parse=field_separator, help="fields are separated by CHAR")
     header: bool = flag("--header", help="take the first lines as headers, and print them joined")
-    files: list[str] = operands("FILE", least=2, most=2)
 
     @classmethod
     def rewrite(cls, words: list[str]) -> list[str]:
@@ -73,57 +63,72 @@ class Options(LineOptions):
 
 
 class Side:
-    """One of the files. `row` is its current line's fields, or None at the end."""
+    """One of the files. `line` is its current line, as `_arrange` leaves it, or None at the end."""
 
     def __init__(self, join: "Join", source: Input, field: int | None) -> None:
-        self.join, self.options = join, join.options
-        self.cursor = Cursor(source, join.options.end)
+        self.join, self.options, self.name = join, join.options, source.name
+        self.batches = source.line_lists(join.options.end)
         self.field = join.options.both if field is None else field
-        self.row: Row | None = None
+        self.raw: list[bytes] = []
+        self.lines: list[bytes] = []
+        self.keys: list[bytes] = []
+        self.index = self.earlier = 0  # of `line`, and how many lines came before this batch
+        self.orderly = self.disordered = False  # this batch; anything so far
+        self.line: bytes | None = None
         self.key = b""
-        self.number = 0
-        self.width: int | None = None  # with -o auto
-        self.disordered = False
+        self.width = 0  # of the first line, for -o auto
+
+    def _arrange(self, lines: list[bytes]) -> None:
+        """Leave one separator between fields. For the plain format, the key also moves to the front."""
+        gap, field = self.join.gap, self.field
+        if self.options.separator is None:
+            text = b" ".join([b"", *lines])
+            if b"\t" in text or b"\n" in text or b"  " in text:
+                lines = [_BLANKS.sub(b" ", line.lstrip(b" \t\n")) for line in lines]
+        if field:
+            rows = [line.split(gap, field + 1) if line else [] for line in lines]
+            keys = [row.pop(field) if field < len(row) else b"" for row in rows]
+            if self.join.is_plain:
+                lines = [gap.join([key, *row]) for key, row in zip(keys, rows, strict=True)]
+        else:
+            keys = [line.partition(gap)[0] for line in lines]
+        self.lines, self.keys = lines, list(map(bytes.upper, keys)) if self.options.ignore_case else keys
+        self.orderly = self.keys == sorted(self.keys)
+
+    def move_to(self, index: int) -> None:
+        self.index, self.line, self.key = index, self.lines[index], self.keys[index]
 
     async def advance(self) -> None:
-        cursor, options = self.cursor, self.options
-        if cursor.index >= len(cursor.lines):
+        options, previous, index = self.options, self.key, self.index + 1
+        if index >= len(self.lines):
             await self.join.flush()
-            if not await cursor.fill():
-                self.row = None
+            self.earlier, self.raw, index = self.earlier + len(self.raw), await anext(self.batches, []), 0
+            self._arrange(self.raw)
+            if not self.raw:
+                self.line = None
                 return
-        line, previous = cursor.lines[cursor.index], self.key
-        cursor.index += 1
-        self.number += 1
-        if options.separator:
-            row = line.split(options.separator) if line else []
-        else:
-            row = _BLANKS.split(line.lstrip(b" \t\n")) if line.strip(b" \t\n") else []
-        key = row[self.field] if self.field < len(row) else b""
-        self.row, self.key = row, key.upper() if options.ignore_case else key
-        if (
-            self.key < previous
-            and not self.disordered
-            and (self.join.unpaired if options.check is None else options.check)
-        ):
+        self.move_to(index)
+        checking = self.join.unpaired if options.check is None else options.check
+        if checking and self.key < previous and not self.disordered:
             await self.join.flush()
-            message = f"{cursor.name}:{self.number}: is not sorted: {decode(line)}"
+            message = f"{self.name}:{self.earlier + index + 1}: is not sorted: {decode(self.raw[index])}"
             if options.check:
                 raise CommandError(message)
             self.disordered = True
             await self.join.ctx.warn(message)
 
-    async def take_group(self) -> list[Row]:
-        key, rows = self.key, []
-        while self.row is not None and self.key == key:
-            rows.append(self.row)
-            if not len(rows) % 1024:
-                self.join.ctx.budget.reserve(len(rows) * 256)
+    async def take_group(self) -> list[bytes]:
+        key, lines, size = self.key, [], 0
+        while self.line is not None and self.key == key:
+            lines.append(self.line)
+            size += len(self.line) + OBJECT_SIZE
+            if not self.index:
+                self.join.ctx.budget.reserve(size)
             await self.advance()
-        return rows
+        return lines
 
-    def others(self, row: Row) -> Row:
-        if self.width is not None:
+    def others(self, row: list[bytes]) -> list[bytes]:
+        if self.options.layouts:
             row = (row + [b""] * self.width)[: self.width]
         return row[: self.field] + row[self.field + 1 :]
 
@@ -132,7 +137,10 @@ class Join:
     def __init__(self, ctx: Context, options: Options, first: Input, second: Input) -> None:
         self.ctx, self.options = ctx, options
         self.left, self.right = Side(self, first, options.first), Side(self, second, options.second)
+        self.gap = b" " if options.separator is None else options.separator or b"\n"
         self.layout = [pair for layout in options.layouts for pair in layout]
+        self.is_plain = not (options.layouts or options.empty)
+        self.shown = options.also + options.only
         self.output: list[bytes] = []
         self.unpaired = False
 
@@ -140,41 +148,86 @@ class Join:
         lines, self.output = self.output, []
         await self.ctx.stdout.write_lines(lines, self.options.end)
 
-    def emit(self, one: Row | None, two: Row | None) -> None:
-        key_row, key_field = (two or [], self.right.field) if one is None else (one, self.left.field)
-        rows = [key_row[key_field : key_field + 1] or [b""], one or [], two or []]
+    def format(self, one: bytes | None, two: bytes | None) -> bytes:
+        gap = self.gap
+        if self.is_plain:
+            return one or two or b"" if one is None or two is None else one + b"".join(two.partition(gap)[1:])
+        first, second = one.split(gap) if one else [], two.split(gap) if two else []
+        key_row, key_field = (second, self.right.field) if one is None else (first, self.left.field)
+        rows = key_row[key_field : key_field + 1] or [b""], first, second
         if self.layout:
             fields = [rows[file][field] if field < len(rows[file]) else b"" for file, field in self.layout]
         else:
-            fields = rows[0] + self.left.others(rows[1]) + self.right.others(rows[2])
-        if self.options.empty:
-            fields = [field or self.options.empty for field in fields]
-        self.output.append((self.options.separator or b" ").join(fields))
+            fields = rows[0] + self.left.others(first) + self.right.others(second)
+        return gap.join([field or self.options.empty for field in fields] if self.options.empty else fields)
+
+    def pair_all(self, ones: list[bytes], twos: list[bytes]) -> None:
+        if not self.options.only:
+            self.ctx.budget.reserve(sum(map(len, ones)) * len(twos) + sum(map(len, twos)) * len(ones))
+            self.output += [self.format(one, two) for one in ones for two in twos]
+
+    def hurry(self) -> None:
+        """Do what `run` would, for as long as the lines are at hand and so known to be in order."""
+        left, right, output, plain = self.left, self.right, self.output, self.is_plain
+        ones, twos, left_keys, right_keys, i, j = (
+            left.lines,
+            right.lines,
+            left.keys,
+            right.keys,
+            left.index,
+            right.index,
+        )
+        pairs, lone_left, lone_right = not self.options.only, 0 in self.shown, 1 in self.shown
+        unpaired, last_i, last_j = self.unpaired, len(ones) - 1, len(twos) - 1
+        while i < last_i and j < last_j:
+            key, other = left_keys[i], right_keys[j]
+            if key == other:
+                if key != left_keys[i + 1] and key != right_keys[j + 1]:
+                    if pairs:
+                        output.append(ones[i] + twos[j][len(key) :] if plain else self.format(ones[i], twos[j]))
+                    i, j = i + 1, j + 1
+                    continue
+                end_i, end_j = bisect_right(left_keys, key, i), bisect_right(right_keys, key, j)
+                if end_i > last_i or end_j > last_j or len(output) + (end_i - i) * (end_j - j) > _BATCH:
+                    break
+                self.pair_all(ones[i:end_i], twos[j:end_j])
+                i, j = end_i, end_j
+            elif key < other:
+                if lone_left:
+                    output.append(ones[i] if plain else self.format(ones[i], None))
+                i, unpaired = i + 1, True
+            else:
+                if lone_right:
+                    output.append(twos[j] if plain else self.format(None, twos[j]))
+                j, unpaired = j + 1, True
+        self.unpaired = unpaired
+        left.move_to(i)
+        right.move_to(j)
 
     async def run(self) -> None:
         left, right, options = self.left, self.right, self.options
         for side in left, right:
             await side.advance()
-            side.width = len(side.row or ()) if options.layouts else None
-        if options.header and (left.row is not None or right.row is not None):
-            self.emit(left.row, right.row)
+            side.width = side.line.count(self.gap) + 1 if side.line else 0
+        if options.header and (left.line is not None or right.line is not None):
+            self.output.append(self.format(left.line, right.line))
             for side in left, right:
                 side.key = b""
                 await side.advance()
-        shown = options.also + options.only
-        while left.row is not None or right.row is not None:
-            both = left.row is not None and right.row is not None
+        while left.line is not None or right.line is not None:
+            both = left.line is not None and right.line is not None
+            if both and left.orderly and right.orderly:
+                self.hurry()
             if both and left.key == right.key:
                 ones, twos = await left.take_group(), await right.take_group()
                 for one in () if options.only else ones:
-                    for two in twos:
-                        self.emit(one, two)
-                    if len(self.output) > 4096:
+                    self.pair_all([one], twos)
+                    if len(self.output) > _BATCH // 2:
                         await self.flush()
                 continue
-            side = left if right.row is None or (both and left.key < right.key) else right
-            if (side is right) in shown:
-                self.emit(*((side.row, None) if side is left else (None, side.row)))
+            side = left if right.line is None or (both and left.key < right.key) else right
+            if (side is right) in self.shown:
+                self.output.append(self.format(side.line, None) if side is left else self.format(None, side.line))
             await side.advance()
             self.unpaired = self.unpaired or both
         await self.flush()

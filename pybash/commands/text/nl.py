@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 
-from pybash.commands import Arguments, CommandError, Context, UsageError, command, flag, operands, option
+from pybash.commands import Arguments, Context, UsageError, command, flag, operands, option
+from pybash.commands.shared.bulk import format_rows
+from pybash.commands.shared.regexes import basic_regex
 from pybash.commands.text.options import integer
 from pybash.text import decode
 
@@ -42,6 +44,10 @@ class Options(Arguments):
     files: list[str] = operands("FILE")
 
 
+def _always(line: bytes) -> bool:
+    return True
+
+
 def _chooser(style: str, section: str, blanks: int) -> Callable[[bytes], object]:
     """A test of whether a line gets a number."""
     run = 0
@@ -52,22 +58,11 @@ def _chooser(style: str, section: str, blanks: int) -> Callable[[bytes], object]
         return not run
 
     if style.startswith("p"):
-        from pybash.pattern import PatternError, compile_regex
-
-        try:
-            pattern = compile_regex(style[1:], "bre")
-        except PatternError as error:
-            raise CommandError(str(error)) from None
+        pattern = basic_regex(style[1:])
         return lambda line: pattern.search(decode(line))
     if style[:1] not in ("a", "t", "n"):
         raise UsageError(f"invalid {section} numbering style: ‘{style}’")
-    return every if style[0] == "a" else len if style[0] == "t" else lambda line: False
-
-
-def _interleaved(numbers: range, lines: list[bytes]) -> tuple[object, ...]:
-    values: list[object] = [None] * (2 * len(lines))
-    values[::2], values[1::2] = numbers, lines
-    return tuple(values)
+    return (every if blanks > 1 else _always) if style[0] == "a" else len if style[0] == "t" else lambda line: False
 
 
 @command("nl", notes="A STYLE is a (all lines), t (those that are not empty), n (none) or pBRE (those that match).")
@@ -83,9 +78,10 @@ async def nl(ctx: Context, options: Options) -> None:
     async for source in ctx.inputs(options.files):
         async for lines in source.line_lists():
             ctx.budget.reserve(len(lines) * (width + len(options.separator)))
-            if chosen is len and options.increment and all(lines) and sections.keys().isdisjoint(lines):
+            numbers_all = chosen is _always or (chosen is len and all(lines))
+            if numbers_all and options.increment and sections.keys().isdisjoint(lines):
                 numbers = range(number, number := number + options.increment * len(lines), options.increment)
-                await ctx.stdout.write((template + b"\n") * len(lines) % _interleaved(numbers, lines))
+                await ctx.stdout.write(format_rows(template + b"\n", numbers, lines))
                 continue
             for index, line in enumerate(lines):
                 if line in sections:

@@ -1,16 +1,17 @@
 """numfmt: write numbers with units such as K and Mi, or without them."""
 
-import math
 import re
-from fractions import Fraction
 
 from pybash.commands import CommandError, Context, command, flag, operands, option
+from pybash.commands.shared.batches import Batch
+from pybash.commands.shared.bulk import Memo
 from pybash.commands.shared.sizes import PREFIXES
 from pybash.commands.text.options import UNBOUNDED, LineOptions, integer, parse_ranges
 from pybash.text import decode
 
 _ROUNDINGS = ("up", "down", "from-zero", "towards-zero", "nearest")
 _NUMBER = re.compile(r"(-?(?:[0-9]*\.([0-9]{1,40})|[0-9]{1,40}(?![.0-9])))[ \t]*(.?)(i?)(.*)", re.DOTALL)
+_FIELD = re.compile(r"(?:^|[ \t\n])([ \t\n]*[^ \t\n]*)")
 _FORMAT = re.compile(r"((?:[^%]|%%)*)%([ '0]*)(-?[0-9]{0,6})(?:\.([0-9]{0,3}))?f((?:[^%]|%%)*)")
 
 
@@ -53,13 +54,16 @@ class Options(LineOptions):
     numbers: list[str] = operands("NUMBER")
 
 
-def _read(text: str, unit: str) -> tuple[Fraction, int]:
-    """The value, and how many decimals to keep."""
+def _read(text: str, unit: str) -> tuple[int, int, int]:
+    """The value as a fraction, and how many decimals to keep."""
+    if text.isdigit() and text.isascii() and len(text) <= 40:
+        return int(text), 1, 0
     if not (match := _NUMBER.fullmatch(text)):
         raise ValueError(f"invalid number: ‘{text}’")
     digits, decimals, prefix, binary, rest = match.groups()
+    top, places = int(digits.replace(".", "")), len(decimals or "")
     if not prefix:
-        return Fraction(digits), len(decimals or "")
+        return top, 10**places, places
     if prefix not in PREFIXES:
         raise ValueError(f"invalid suffix in input: ‘{text}’")
     if unit == "none":
@@ -68,14 +72,14 @@ def _read(text: str, unit: str) -> tuple[Fraction, int]:
         raise ValueError(f"missing 'i' suffix in input: ‘{text}’ (e.g Ki/Mi/Gi)")
     if rest := binary * (unit in ("si", "iec")) + rest:
         raise ValueError(f"invalid suffix in input ‘{text}’: ‘{rest}’")
-    return Fraction(digits) * (1024 if binary or unit == "iec" else 1000) ** (PREFIXES.index(prefix) + 1), 0
+    return top * (1024 if binary or unit == "iec" else 1000) ** (PREFIXES.index(prefix) + 1), 10**places, 0
 
 
-def _round(value: Fraction, decimals: int, method: str) -> Fraction:
-    size = abs(value) * 10**decimals
-    away = method == "from-zero" or method == ("down" if value < 0 else "up")
-    whole = math.ceil(size) if away else math.floor(size + Fraction(method == "nearest", 2))
-    return Fraction(-whole if value < 0 else whole, 10**decimals)
+def _divide(top: int, bottom: int, negative: bool, method: str) -> int:
+    """The size of a quotient, rounded."""
+    if method == "nearest":
+        return (2 * top + bottom) // (2 * bottom)
+    return -(-top // bottom) if method == "from-zero" or method == ("down" if negative else "up") else top // bottom
 
 
 class Converter:
@@ -90,32 +94,34 @@ class Converter:
         self.padding = options.padding if self.zeros else width or options.padding
         self.decimals = None if match[4] is None else int(match[4] or 0)
 
-    def _write(self, value: Fraction, decimals: int) -> str:
-        options, prefix = self.options, ""
+    def _write(self, value: int, bottom: int, decimals: int) -> str:
+        options, prefix, negative, top = self.options, "", value < 0, abs(value)
         if options.target == "none":
             decimals = decimals if self.decimals is None else self.decimals
-            if abs(value) * 10**decimals >= 10**19:
-                raise ValueError(f"value too large to be printed: '{float(value):g}' (consider using --to)")
-            value = _round(value, decimals, options.rounding)
+            if top * 10**decimals >= 10**19 * bottom:
+                raise ValueError(f"value too large to be printed: '{value / bottom:g}' (consider using --to)")
+            units = top = _divide(top * 10**decimals, bottom, negative, options.rounding)
         else:
             base, power = 1000 if options.target == "si" else 1024, 0
-            if abs(value) >= 10**27:
-                raise ValueError(f"value too large to be printed: '{float(value):g}' (cannot handle values > 999Y)")
-            while abs(value) >= base:
-                value, power = value / base, power + 1
-            kept = abs(value) < 10 if self.decimals is None else min(power * 3, self.decimals)
-            if abs(value := _round(value, kept, options.rounding)) >= base:
-                value, power = value / base, power + 1
-            decimals = int(0 < abs(value) < 10 and power > 0) if self.decimals is None else self.decimals
+            if top >= 10**27 * bottom:
+                raise ValueError(f"value too large to be printed: '{value / bottom:g}' (cannot handle values > 999Y)")
+            while top >= base * bottom:
+                bottom, power = bottom * base, power + 1
+            scale = 10 ** (top < 10 * bottom if self.decimals is None else min(power * 3, self.decimals))
+            if (top := _divide(top * scale, bottom, negative, options.rounding)) >= base * scale:
+                scale, power = scale * base, power + 1
+            decimals = int(0 < top < 10 * scale and power > 0) if self.decimals is None else self.decimals
+            units, rest = divmod(top * 10**decimals, scale)
+            units += 2 * rest + units % 2 > scale  # printf rounds a half to even
             prefix = PREFIXES[power - 1 : power] + "i" * (options.target == "iec-i") if power else ""
-        whole, fraction = divmod(round(abs(value) * 10**decimals), 10**decimals)
-        text = "-" * (value < 0) + f"{whole}" + f".{fraction:0{decimals}}" * bool(decimals)
+        text = str(units).zfill(decimals + 1)
+        text = "-" * (negative and top > 0) + (f"{text[:-decimals]}.{text[-decimals:]}" if decimals else text)
         return text.zfill(self.zeros) + prefix + options.suffix
 
     def convert(self, field: str, aligned: bool) -> str:
         options = self.options
-        value, decimals = _read(field.removesuffix(options.suffix).lstrip(" \t"), options.source)
-        text = self._write(value * options.source_size / options.target_size, decimals)
+        top, bottom, decimals = _read(field.removesuffix(options.suffix).lstrip(" \t"), options.source)
+        text = self._write(top * options.source_size, bottom * options.target_size, decimals)
         padding = self.padding or len(field.removesuffix(options.suffix)) * aligned
         return self.before + text.rjust(padding).ljust(-padding) + self.after
 
@@ -128,22 +134,29 @@ async def numfmt(ctx: Context, options: Options) -> int:
     converter, end = Converter(options), decode(options.end)
     ranges = [(0, UNBOUNDED)] if options.fields == "-" else parse_ranges(options.fields, fields=True)
     delimiter, status = None if options.delimiter is None else options.delimiter or "\0", 0
+    output, wanted = (
+        Batch(ctx.stdout),
+        Memo[int, bool](lambda index: any(start <= index < stop for start, stop in ranges)),
+    )
 
     async def convert_line(line: str, ending: str) -> None:
         nonlocal status
-        fields = line.split(delimiter) if delimiter else re.findall(r"(?:^|[ \t\n])([ \t\n]*[^ \t\n]*)", line)
+        fields = line.split(delimiter) if delimiter else _FIELD.findall(line)
         for index, field in enumerate(fields):
-            if any(start <= index < stop for start, stop in ranges):
+            if wanted[index]:
                 try:
                     fields[index] = converter.convert(field, not delimiter and (index > 0 or field[:1].isspace()))
                 except ValueError as error:
+                    await output.flush()
                     if options.invalid == "abort":
                         await ctx.stdout.print((delimiter or " ").join([*fields[:index], ""]))
                         raise CommandError(str(error), 2) from None
                     if options.invalid != "ignore":
                         await ctx.warn(str(error))
                     status = 2 if options.invalid == "fail" else 0
-        await ctx.stdout.print((delimiter or " ").join(fields) + ending)
+        output.append((delimiter or " ").join(fields) + ending)
+        if len(output) > output.FULL or len(output[-1]) > 1000:
+            await output.flush()
 
     for number in options.numbers:
         await convert_line(number, end)
@@ -155,4 +168,6 @@ async def numfmt(ctx: Context, options: Options) -> int:
         async for block in ctx.stdin.line_blocks(options.end):
             for line in decode(block).removesuffix(end).split(end):
                 await convert_line(line, end * block.endswith(options.end))
+            await output.flush()
+    await output.flush()
     return status

@@ -7,7 +7,8 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from pybash.commands import Arguments, CommandError, Context, command, either, flag, operands, option, refused
-from pybash.commands.text.dumps import C_NAMES, CONTROL_NAMES, DOTTED, Stretch, byte_count
+from pybash.commands.shared.bulk import Memo, cut_into, format_rows, interleaved
+from pybash.commands.text.dumps import C_NAMES, CHUNK, CONTROL_NAMES, Stretch, byte_count, dotted
 from pybash.lazy import script_cache
 
 _NAMES = [*CONTROL_NAMES.split(), "sp", *map(chr, range(33, 127)), "del"] * 2
@@ -16,7 +17,7 @@ _REAL_SIZES = {"F": 4, "D": 8, "L": 16, "": 8}
 _SHORTHANDS = {"a": "a", "b": "o1", "c": "c", "d": "u2", "f": "fF", "i": "dI", "l": "dL", "o": "o2", "s": "d2"}
 _SHORTHANDS |= {"x": "x2", "B": "o2", "D": "u4", "e": "fD", "F": "fD", "h": "x2", "H": "x4", "I": "dL", "L": "dL"}
 _SHORTHANDS |= {"O": "o4", "X": "x4"}
-_ADDRESSES = {"o": "{:07o}", "d": "{:07}", "x": "{:06x}", "n": ""}
+_ADDRESSES = {"o": "%07o", "d": "%07d", "x": "%06x", "n": "%.0s"}
 _OLD_OFFSET = re.compile(r"\+?(?:0[xX]([0-9a-fA-F]+)|([0-7]+)([bB]?))")
 
 
@@ -96,24 +97,26 @@ def _formats(text: str) -> list[Format]:
     return formats
 
 
-def _row_printer(form: Format, width: int, line_width: int, order: str) -> Callable[[bytes], str]:
+def _row_printer(form: Format, width: int, line_width: int, order: str) -> Callable[[bytes], list[str]]:
     """Spare room is spread over the cells, so that the lines of all formats align."""
     count = width // form.size
     spare = line_width - (form.width + 1) * count
-    cells = [
-        f"%{form.width + 1 + spare * left // count - spare * (left - 1) // count}s" for left in range(count, 0, -1)
-    ]
-    whole = "".join(cells)
+    pads = [" " * (spare * left // count - spare * (left - 1) // count) for left in range(count, 0, -1)]
 
-    def show(row: bytes) -> str:
-        used = -(-len(row) // form.size)
-        values = struct.unpack(f"{order}{used}{form.code}", row.ljust(used * form.size, b"\0"))
-        line = (whole if used == count else "".join(cells[:used])) % tuple(map(form.show, values))
+    def cell(value: Any) -> str:
+        return form.show(value).rjust(form.width + 1)
+
+    shown = Memo(cell).__getitem__ if form.size <= 2 else cell
+
+    def show(rows: bytes) -> list[str]:
+        used = -(-len(rows) // form.size)
+        cells = list(map(shown, struct.unpack(f"{order}{used}{form.code}", rows.ljust(used * form.size, b"\0"))))
+        lines = cut_into(
+            "".join(interleaved(pads * (used // count) or pads[:used], cells) if spare else cells), line_width
+        )
         if form.with_text:
-            missing = count - used
-            line += " " * (missing * (form.width + 1) + spare * missing // count)
-            line += f"  >{row.translate(DOTTED).decode()}<"
-        return line + "\n"
+            return [f"{line:{line_width}}  >{text}<" for line, text in zip(lines, dotted(rows, width), strict=True)]
+        return lines
 
     return show
 
@@ -128,7 +131,7 @@ async def _print_strings(ctx: Context, stretch: Stretch, least: int, address: st
             text = piece[len(piece.rstrip(bytes(range(32, 127)))) :]
             offset += len(piece) + 1
             if len(text) >= least:
-                output.append(f"{address.format(offset - 1 - len(text))}{' ' * bool(address)}{text.decode()}\n")
+                output.append(f"{(start := address % (offset - 1 - len(text)))}{' ' * bool(start)}{text.decode()}\n")
         await ctx.stdout.print("".join(output))
 
 
@@ -149,16 +152,16 @@ async def od(ctx: Context, options: Options) -> None:
     if width <= 0 or width % unit:
         await ctx.warn(f"warning: invalid width {width}; using {unit} instead")
         width = unit
-    ctx.budget.reserve(width * 128 * len(formats))
+    ctx.budget.reserve(max(width, CHUNK) * 128 * len(formats))
     line_width = max((form.width + 1) * (width // form.size) for form in formats)
     printers = [_row_printer(form, width, line_width, ">" if options.endian == "big" else "<") for form in formats]
-    indent = " " * len(address.format(0))
+    template = address + (" " * len(address % 0)).join(["%s\n"] * len(printers))
 
-    def show(offset: int, row: bytes) -> str:
-        return address.format(offset) + indent.join([printer(row) for printer in printers])
+    def show(offset: int, rows: bytes) -> str:
+        return format_rows(template, range(offset, offset + len(rows), width), *[each(rows) for each in printers])
 
     end = await stretch.dump(width, options.skip, show, not options.verbose)
     if stretch.opened and stretch.unskipped:
         raise CommandError("cannot skip past end of combined input")
-    if stretch.opened and address:
-        await ctx.stdout.print(address.format(end) + "\n")
+    if stretch.opened and options.radix != "n":
+        await ctx.stdout.print(address % end + "\n")

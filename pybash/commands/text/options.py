@@ -4,10 +4,10 @@ import re
 import sys
 from collections.abc import Callable
 
-from pybash.commands import Arguments, CommandError, Context, UsageError, flag
+from pybash.commands import Arguments, CommandError, Context, UsageError, either, flag, operands
 from pybash.lazy import script_cache
 from pybash.syntax.quoting import quote_name
-from pybash.text import decode
+from pybash.text import decode, encode
 
 UNBOUNDED = sys.maxsize
 Ranges = list[tuple[int, int]]
@@ -15,6 +15,23 @@ Ranges = list[tuple[int, int]]
 
 class LineOptions(Arguments):
     end: bytes = flag("-z", "--zero-terminated", value=b"\0", default=b"\n", help="lines end with NUL, not newline")
+
+
+class MergeOptions(LineOptions):
+    """For comm and join."""
+
+    check: bool | None = either(
+        flag("--check-order", help="stop at the first line that is out of order"),
+        flag("--nocheck-order", value=False, help="do not check the order"),
+    )
+    files: list[str] = operands("FILE", least=2, most=2)
+
+
+def field_separator(text: str) -> bytes:
+    """The value of -t in sort and join. It may be empty."""
+    if text != "\\0" and len(encode(text)) > 1:
+        raise ValueError(f"multi-character tab ‘{text}’")
+    return b"\0" if text == "\\0" else encode(text)
 
 
 def integer(what: str, least: int | None = 0) -> Callable[[str], int]:
@@ -61,12 +78,12 @@ def parse_ranges(text: str, fields: bool) -> Ranges:
     return merged
 
 
-async def listed_files(ctx: Context, listing: str | None, operands: list[str]) -> list[str]:
+async def listed_files(ctx: Context, listing: str | None, given: list[str]) -> list[str]:
     """The operands, or the names in the file given to `--files0-from`."""
     if listing is None:
-        return operands
-    if operands:
-        raise UsageError(f"extra operand '{operands[0]}'\nfile operands cannot be combined with --files0-from")
+        return given
+    if given:
+        raise UsageError(f"extra operand '{given[0]}'\nfile operands cannot be combined with --files0-from")
     try:
         return list(map(decode, await (await ctx.open(listing)).read_lines(b"\0")))
     except OSError as error:

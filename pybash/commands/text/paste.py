@@ -4,7 +4,7 @@ import re
 from itertools import chain, cycle, islice
 
 from pybash.commands import Context, Input, command, flag, operands, option
-from pybash.commands.text.cursor import Cursor
+from pybash.commands.shared.bulk import interleaved
 from pybash.commands.text.options import LineOptions
 from pybash.text import encode
 
@@ -26,11 +26,39 @@ class Options(LineOptions):
     files: list[str] = operands("FILE")
 
 
+class Cursor:
+    """`lines[index:]` have been read and not yet used. Call `fill` when there are none."""
+
+    def __init__(self, source: Input, end: bytes) -> None:
+        self.lines: list[bytes] = []
+        self.index = 0
+        self.ended = False
+        self._batches = source.line_lists(end)
+
+    async def fill(self) -> bool:
+        """Whether a line is at hand, after reading more if need be."""
+        if self.index >= len(self.lines) and not self.ended:
+            self.lines, self.index = await anext(self._batches, []), 0
+            self.ended = not self.lines
+        return self.index < len(self.lines)
+
+    async def take(self, count: int) -> list[bytes]:
+        """Up to `count` of the lines at hand; none only at the end."""
+        await self.fill()
+        lines = self.lines[self.index : self.index + count]
+        self.index += len(lines)
+        return lines
+
+
 async def _serial(ctx: Context, source: Input, options: Options) -> None:
-    gaps = chain([b""], cycle(options.delimiters))
-    async for lines in source.line_lists(options.end):
-        await ctx.stdout.write(b"".join(chain.from_iterable(zip(islice(gaps, len(lines)), lines, strict=True))))
-    await ctx.stdout.write(options.end)
+    gaps, end = chain([b""], cycle(options.delimiters)), options.end
+    async for block in source.line_blocks(end):
+        if len(options.delimiters) == 1:
+            await ctx.stdout.write(next(gaps) + block.removesuffix(end).replace(end, options.delimiters[0]))
+        else:
+            lines = block.removesuffix(end).split(end)
+            await ctx.stdout.write(b"".join(interleaved(list(islice(gaps, len(lines))), lines)))
+    await ctx.stdout.write(end)
 
 
 async def _parallel(ctx: Context, sources: list[Input], options: Options) -> None:

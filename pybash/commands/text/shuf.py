@@ -1,15 +1,19 @@
 """shuf: print lines in random order."""
 
+import os
 import re
-from collections.abc import Callable
-from random import Random
+from collections.abc import Iterable, Iterator
+from itertools import repeat
+from operator import mod
 
 from pybash.commands import CommandError, Context, UsageError, command, flag, operands, option
+from pybash.commands.shared.bulk import Memo
 from pybash.commands.text.options import UNBOUNDED, LineOptions, integer
 from pybash.kernel.budget import OBJECT_SIZE
 from pybash.text import encode
 
 _BATCH = 8192
+_LISTED = 1 << 20  # a range up to this size may be made all at once
 
 
 def _range(text: str) -> tuple[int, int]:
@@ -51,6 +55,12 @@ class ByteSource:
             self.value, self.span = self.value - usable, self.span - usable
 
 
+def _random_below(limits: Iterable[int], count: int, largest: int) -> Iterator[int]:
+    if largest >> 40:  # a remainder of 64 bits would not be even enough
+        return (int.from_bytes(os.urandom(16)) % limit for limit in limits)
+    return map(mod, memoryview(os.urandom(8 * count)).cast("Q"), limits)
+
+
 @command("shuf")
 async def shuf(ctx: Context, options: Options) -> None:
     if options.echo and options.range:
@@ -58,32 +68,38 @@ async def shuf(ctx: Context, options: Options) -> None:
     if not options.echo and (extra := options.operands[not options.range :]):
         raise UsageError(f"extra operand ‘{extra[0]}’")
     wanted = min(options.counts, default=UNBOUNDED)
-    line_at: Callable[[int], bytes]
+    pool: list[bytes] | Memo[int, bytes]
     if options.range:
-        total, line_at = options.range[1] + 1 - options.range[0], lambda index: b"%d" % (options.range[0] + index)
+        low, total = options.range[0], options.range[1] + 1 - options.range[0]
+        if total <= min(4 * wanted, _LISTED):
+            ctx.hold(total * OBJECT_SIZE)
+            pool = [b"%d" % number for number in range(low, low + total)]
+        else:
+            pool = Memo(lambda index: b"%d" % (low + index))  # only what the shuffle touches is stored
     else:
-        lines = list(map(encode, options.operands)) if options.echo else []
+        pool = list(map(encode, options.operands)) if options.echo else []
         if wanted and not options.echo:
-            lines = await (await ctx.open([*options.operands, "-"][0])).read_lines(options.end)
-        total, line_at = len(lines), lines.__getitem__
+            pool = await (await ctx.open([*options.operands, "-"][0])).read_lines(options.end)
+        total = len(pool)
     if options.repeat and wanted and not total:
         raise CommandError("no lines to repeat")
     source = await ctx.open(options.random_source) if options.random_source else None
     drawn = ByteSource(options.random_source or "")
-    below = drawn.below if source else Random().randrange
     output = ctx.stdout if options.output is None else await ctx.create(options.output)
     wanted = wanted if options.repeat else min(wanted, total)
-    moved: dict[int, int] = {}  # a Fisher-Yates shuffle that stores only what it has touched
     for start in range(0, wanted, _BATCH):
-        places, picks = range(start, min(start + _BATCH, wanted)), []
+        count = min(_BATCH, wanted - start)
+        limits = repeat(total, count) if options.repeat else range(total - start, total - start - count, -1)
         if source:
-            drawn.data += await source.read(max(len(places) * 16 + 64 - len(drawn.data), 0))
-        ctx.budget.reserve(len(moved) * 2 * OBJECT_SIZE)
-        for place in places:
-            if options.repeat:
-                picks.append(below(total))
-            else:
-                other = place + below(total - place)
-                picks.append(moved.get(other, other))
-                moved[other] = moved.pop(place, place)
-        await output.write_lines(list(map(line_at, picks)), options.end)
+            drawn.data += await source.read(max(count * 16 + 64 - len(drawn.data), 0))
+        offsets = map(drawn.below, limits) if source else _random_below(limits, count, total)
+        if isinstance(pool, Memo):
+            ctx.budget.reserve(len(pool) * 3 * OBJECT_SIZE)
+        if options.repeat:
+            picks = list(map(pool.function if isinstance(pool, Memo) else pool.__getitem__, offsets))
+        else:
+            picks = []
+            for place, offset in enumerate(offsets, start):  # Fisher and Yates's shuffle
+                picks.append(pool[offset := place + offset])
+                pool[offset] = pool[place]
+        await output.write_lines(picks, options.end)

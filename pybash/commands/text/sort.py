@@ -5,17 +5,17 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from functools import cmp_to_key, partial
-from itertools import chain, compress, repeat
-from operator import ne, not_
+from itertools import chain, compress, count, repeat
+from operator import le, lt, ne, not_
 from typing import Any
 
 from pybash.commands import CommandError, Context, command, either, flag, operands, option, refused
 from pybash.commands.arguments import choose
-from pybash.commands.text.options import LineOptions, listed_files
+from pybash.commands.text.options import LineOptions, field_separator, listed_files
 from pybash.commands.text.sort_keys import Key, TooPreciseError, column, parse_key, with_letters
 from pybash.kernel.budget import OBJECT_SIZE
 from pybash.syntax.quoting import quote_name
-from pybash.text import decode, encode
+from pybash.text import decode
 
 _RUN = 1 << 16  # how many lines are handled between two pauses
 _MANY, _TOO_MANY = 500, 1 << 21  # between these, counting lines or keys pays, and takes little time
@@ -40,9 +40,9 @@ def _ordering(word: str) -> str:
 
 
 def _separator(text: str) -> bytes:
-    if text != "\\0" and len(encode(text)) != 1:
-        raise ValueError(f"multi-character tab ‘{text}’" if text else "empty tab")
-    return b"\0" if text == "\\0" else encode(text)
+    if not text:
+        raise ValueError("empty tab")
+    return field_separator(text)
 
 
 class Options(LineOptions):
@@ -105,13 +105,15 @@ class Options(LineOptions):
 
 
 class Sorter:
-    def __init__(self, ctx: Context, options: Options, salt: bytes) -> None:
-        self.ctx, self.options, self.salt = ctx, options, salt
+    def __init__(self, ctx: Context, options: Options, salt: bytes | None) -> None:
+        self.ctx, self.options, self.salt = ctx, options, salt or b""
         letters = "".join(options.letters)
         try:
             self.keys = [with_letters(key, letters) for key in options.keys or [_ASCENDING]]
         except ValueError as error:
             raise CommandError(str(error)) from None
+        if salt is None and "R" in "".join([key.letters for key in self.keys]):
+            self.salt = os.urandom(16)
         whole_line = _DESCENDING if "r" in letters else _ASCENDING
         if self.keys != [whole_line] and not (options.stable or options.unique):
             self.keys.append(whole_line)
@@ -161,7 +163,7 @@ class Sorter:
         if len(counts) == len(lines) or len(counts) == len(set(lines)):  # only equal lines tie
             await self._sort_by(lines, values, first)
             return lines
-        repeated = {value for value, count in counts.items() if count > 1}
+        repeated = {value for value, times in counts.items() if times > 1}
         ties = list(map(repeated.__contains__, values))
         value_of, alone = dict(compress(zip(lines, values, strict=True), ties)), list(map(not_, ties))
         tied = await self._sort_by_all(list(compress(lines, ties)), others)
@@ -177,6 +179,17 @@ class Sorter:
         counts = Counter(lines)
         different = await self._sort_by_first(list(counts))
         return list(chain.from_iterable(map(repeat, different, map(counts.__getitem__, different))))
+
+    async def sort_unique(self, lines: list[bytes]) -> list[bytes]:
+        """With a single key, duplicates are cheapest to drop before sorting."""
+        key = self.keys[0]
+        if key in _WHOLE_LINE:
+            lines = values = list(dict.fromkeys(lines))
+        else:
+            firsts = dict(zip(reversed(await self._column(lines, key)), reversed(lines), strict=True))
+            lines, values = list(firsts.values()), list(firsts)
+        await self._sort_by(lines, values, key)
+        return lines
 
     async def ranks(self, lines: list[bytes], directed: bool = True) -> list[Any]:
         """For each line, one value that compares as the line does."""
@@ -198,14 +211,14 @@ class Sorter:
         return merged
 
     async def check(self, name: str, lines: list[bytes]) -> int:
-        ranks = await self.ranks(lines)
-        for number in range(1, len(lines)):
-            if ranks[number] < ranks[number - 1] or (self.options.unique and ranks[number] == ranks[number - 1]):
+        ranks, is_wrong = await self.ranks(lines), le if self.options.unique else lt
+        for start in range(0, len(lines), _RUN):
+            run = ranks[start : start + _RUN + 1]
+            for number in compress(count(start + 1), map(is_wrong, run[1:], run)):
                 if self.options.check == "diagnose-first":
                     await self.ctx.warn(f"{name}:{number + 1}: disorder: {decode(lines[number])}")
                 return 1
-            if not number % _RUN:
-                await self.ctx.budget.pause()
+            await self.ctx.budget.pause()
         return 0
 
 
@@ -216,7 +229,7 @@ async def sort(ctx: Context, options: Options) -> int:
         raise CommandError(f"extra operand {quote_name(paths[1], True)} not allowed with -c")
     if options.check and options.output:
         raise CommandError("options '-co' are incompatible")
-    salt = await (await ctx.open(options.random_source)).read(16) if options.random_source else os.urandom(16)
+    salt = await (await ctx.open(options.random_source)).read(16) if options.random_source else None
     sorter, files = Sorter(ctx, options, salt), []
     async for source in ctx.inputs(paths, "cannot read: {name}: {reason}", "read failed: {name}: {reason}"):
         files.append(await source.read_lines(options.end))
@@ -228,9 +241,10 @@ async def sort(ctx: Context, options: Options) -> int:
         lines = await sorter.merge(files)
     else:
         lines = files[0] if len(files) == 1 else [line for lines in files for line in lines]
-        if options.unique and sorter.keys in ([_ASCENDING], [_DESCENDING]):
-            lines, options.unique = list(dict.fromkeys(lines)), False
-        lines = await sorter.sort(lines)
+        if options.unique and len(sorter.keys) == 1:
+            lines, options.unique = await sorter.sort_unique(lines), False
+        else:
+            lines = await sorter.sort(lines)
     if options.unique:
         ranks = await sorter.ranks(lines, directed=False)
         lines = list(compress(lines, map(ne, ranks, [None, *ranks])))

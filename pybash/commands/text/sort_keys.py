@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from pybash.commands.shared.versions import version_key
+from pybash.commands.shared.versions import version_keys
 from pybash.lazy import script_cache
 
 _MONTHS = {name: number for number, name in enumerate(b"JAN FEB MAR APR MAY JUN JUL AUG SEP OCT NOV DEC".split(), 1)}
@@ -180,4 +180,4 @@ def column(lines: list[bytes], key: Key, separator: bytes | None, end: bytes, sa
         from hashlib import md5
 
         return [md5(salt + text, usedforsecurity=False).digest() for text in texts]
-    return list(map(version_key, texts)) if "V" in letters else texts
+    return version_keys(texts) if "V" in letters else texts

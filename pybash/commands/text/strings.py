@@ -5,6 +5,7 @@ import re
 from pybash.commands import Arguments, CommandError, Context, command, either, flag, operands, option, refused
 from pybash.text import encode
 
+_BYTES = bytes(range(256))
 _UNITS = {"s": b"%b", "S": b"%b", "b": b"\0%b", "l": b"%b\0", "B": b"\0\0\0%b", "L": b"%b\0\0\0"}
 
 
@@ -33,19 +34,24 @@ async def strings(ctx: Context, options: Options) -> None:
         raise CommandError(f"invalid minimum string length {options.least}")
     printable = b"\t -~" + b"\n-\r" * options.whitespace + b"\x80-\xff" * (options.encoding == "S")
     unit = _UNITS[options.encoding] % b"[%b]" % printable
-    pattern = re.compile(unit + b"+" if options.encoding in "sS" else b"(?:%b)+" % unit)
+    narrow = options.encoding in "sS"
+    pattern, whole = re.compile(unit + b"+" if narrow else b"(?:%b)+" % unit), unit + b"{%d,}" % options.least
     async for source in ctx.inputs(options.files, "'{path}': No such file", "Warning: '{path}' is a directory"):
         name = encode(("{standard input}" if source.name == "-" else source.name) + ": ") * options.names
         pending, offset = b"", 0
         while data := pending + (block := await source.read_block(max(len(pending), 1 << 16))):
             ctx.budget.reserve(len(data))
             output, done = [], max(len(data) - 3, 0) if block else len(data)
-            for match in pattern.finditer(data):
-                if block and match.end() > len(data) - 4:  # it may go on in the next block
-                    done = match.start()
-                    break
-                if len(text := match[0].replace(b"\0", b"")) >= options.least:
-                    place = f"{offset + match.start():7{options.radix}} ".encode() if options.radix else b""
-                    output.append(name + place + text)
+            if narrow and not (options.radix or name):
+                done = len(data.rstrip(b"".join(pattern.findall(_BYTES))) if block else data)
+                output = re.findall(whole, data[:done])
+            else:
+                for match in pattern.finditer(data):
+                    if block and match.end() > len(data) - 4:  # it may go on in the next block
+                        done = match.start()
+                        break
+                    if len(text := match[0].replace(b"\0", b"")) >= options.least:
+                        place = f"{offset + match.start():7{options.radix}} ".encode() if options.radix else b""
+                        output.append(name + place + text)
             await ctx.stdout.write_lines(output, options.separator)
             pending, offset = data[done:], offset + done

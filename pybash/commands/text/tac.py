@@ -1,12 +1,12 @@
 """tac: print lines in reverse order."""
 
-import re
-
 from pybash.commands import Arguments, CommandError, Context, command, flag, operands, option
+from pybash.commands.shared.regexes import basic_regex, emacs_to_basic
 from pybash.kernel.budget import OBJECT_SIZE
 from pybash.text import decode, encode
 
 _LONGEST_SEPARATOR = 4096
+_BLOCK = 1 << 15
 
 
 class Options(Arguments):
@@ -18,18 +18,9 @@ class Options(Arguments):
 
 async def _reverse_by_regex(ctx: Context, text: str, options: Options) -> str:
     """Separators are looked for from the end, so each match starts as late as it can."""
-    from pybash.pattern import PatternError, compile_regex
-
     if not options.separator:
         raise CommandError("separator cannot be empty")
-    # This is Emacs's syntax: a basic expression in which + and ? are the operators.
-    parts = decode(options.separator).split("\\\\")
-    swapped = {"+": "\\+", "?": "\\?", "\\+": "+", "\\?": "?"}
-    source = "\\\\".join(re.sub(r"\[\^?\]?[^]]*\]|\\?[+?]", lambda m: swapped.get(m[0], m[0]), part) for part in parts)
-    try:
-        pattern = compile_regex(source, "bre")
-    except PatternError as error:
-        raise CommandError(str(error)) from None
+    pattern = basic_regex(emacs_to_basic(decode(options.separator)))
     records: list[str] = []
     record_end = limit = len(text)
     for position in reversed(range(len(text))):
@@ -53,9 +44,14 @@ async def tac(ctx: Context, options: Options) -> None:
             ctx.budget.reserve(len(data) * OBJECT_SIZE)
             await ctx.stdout.write(encode(await _reverse_by_regex(ctx, decode(data), options)))
             continue
-        ctx.budget.reserve(data.count(separator) * OBJECT_SIZE + 2 * len(data))
-        records = data.rsplit(separator)[::-1]
-        if options.before:
-            await ctx.stdout.write(separator.join([b"", *records[:-1]]) + records[-1])
-        else:
-            await ctx.stdout.write(records[0] + separator.join([*records[1:], b""]))
+        stop = len(data)
+        while stop:  # a block at a time, unless separators could overlap
+            start = data.rfind(separator, 0, max(stop - _BLOCK, 0)) if len(separator) == 1 else -1
+            start = 0 if start < 0 else start + (not options.before)
+            block, stop = data[start:stop], start
+            ctx.budget.reserve(2 * len(block) + OBJECT_SIZE * block.count(separator))
+            records = block.rsplit(separator)[::-1]
+            if options.before:
+                await ctx.stdout.write(separator.join([b"", *records[:-1]]) + records[-1])
+            else:
+                await ctx.stdout.write(records[0] + separator.join([*records[1:], b""]))

@@ -39,7 +39,6 @@ class Options(ends.EndOptions):
 
     @classmethod
     def rewrite(cls, words: list[str]) -> list[str]:
-        words = [part for word in words for part in (("-F", "--retry") if word == "-F" else (word,))]
         match = _OLD_COUNT.fullmatch(words[0]) if words and words[0] not in ("-", "-c", "-f") else None
         rest = words[2:] if words[1:2] == ["--"] else words[1:]
         if not match or len(rest) > 1 or (rest and rest[0] != "-" and rest[0].startswith("-") and words[1] != "--"):
@@ -69,7 +68,7 @@ async def _print_end(ctx: Context, source: Input, amount: Amount, end: bytes) ->
     if isinstance(source.file, RegularFile):
         await _seek_near_end(source, amount, end)
     last = ends.LastPart(ctx, amount, end)
-    async for block in source.blocks():
+    while block := await source.read_block():
         last.feed(block)
     await ctx.stdout.write(last.finish()[1])
 
@@ -134,7 +133,8 @@ async def tail(ctx: Context, options: Options) -> None:
             if options.follow:
                 ctx.adopt(source.file.retain())
                 followed.source = source
-        if name != "-" or isinstance(ctx.stdin.file, RegularFile):
+        if options.follow and (name != "-" or isinstance(ctx.stdin.file, RegularFile)):
             files.append(followed)
-    if options.follow and files:
+    if files:
+        options.retry = options.retry or any("-F" in option.spellings for option, _ in options.used)
         await _follow(ctx, options, files, headers)

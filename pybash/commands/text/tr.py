@@ -1,6 +1,7 @@
 """tr: translate, squeeze or delete bytes."""
 
 import re
+from itertools import compress
 from typing import NamedTuple
 
 from pybash.commands import Arguments, CommandError, Context, UsageError, command, flag, operands
@@ -135,9 +136,14 @@ def _plan(sets: tuple[str, ...], complement: bool, delete: bool, truncate: bool)
 
 
 def _squeeze(block: bytes, members: set[int]) -> bytes:
-    for byte in members:
+    present = list(filter(block.__contains__, members))
+    if len(present) > 4:  # as one long number, the block is compared with itself a byte later in a single step
+        number, others = int.from_bytes(block), bytes(byte not in members for byte in range(256))
+        kept = number ^ number >> 8 | int.from_bytes(block.translate(others))
+        return block[:1] + bytes(compress(block[1:], kept.to_bytes(len(block))[1:]))
+    for byte in present:
         single = _ALL[byte : byte + 1]
-        while single in block and len(shorter := block.replace(single * 2, single)) < len(block):
+        while len(shorter := block.replace(single * 2, single)) < len(block):
             block = shorter
     return block
 

@@ -41,4 +41,9 @@ async def unexpand(ctx: Context, options: Options) -> None:
     everywhere = (options.everywhere or bool(options.tabs)) and not options.first_only
     async for source in ctx.inputs(options.files):
         async for block in source.line_blocks():
-            await ctx.stdout.write(b"\n".join([_unexpand(line, stops, everywhere) for line in block.split(b"\n")]))
+            inside = everywhere and (b"  " in block or b"\t" in block)  # a lone space inside a line stays
+            lines = [
+                _unexpand(line, stops, everywhere) if inside or line[:1] in b" \t" else line
+                for line in block.split(b"\n")
+            ]
+            await ctx.stdout.write(b"\n".join(lines))

@@ -2,10 +2,14 @@
 
 import re
 from itertools import compress
-from operator import ne, sub
+from operator import ne, not_
 
 from pybash.commands import Context, UsageError, command, either, flag, operands, option
+from pybash.commands.shared.bulk import Memo, interleaved
 from pybash.commands.text.options import LineOptions, integer
+
+_LONG_RUN = 128
+_BATCH = 1 << 11  # lines: `join` is quickest on lists that stay in the cache
 
 
 class Options(LineOptions):
@@ -49,6 +53,22 @@ def _keys(lines: list[bytes], options: Options) -> list[bytes]:
     return list(map(bytes.lower, lines)) if options.ignore_case else lines
 
 
+def _leading_runs(block: bytes, end: bytes) -> tuple[list[tuple[bytes, int]], bytes]:
+    """The long runs of one line that a block starts with, and the rest. Comparing is far quicker than splitting."""
+    runs, start = [], 0
+    while line := block[start : block.find(end, start) + 1]:
+        count, step = 0, _LONG_RUN
+        if len(line) * step > len(block) or not block.startswith(line * step, start):
+            break
+        while step:
+            if block.startswith(line * step, start):
+                start, count, step = start + len(line) * step, count + step, step * 2 if step > count else step // 2
+            else:
+                step //= 2
+        runs.append((line[:-1], count))
+    return runs, block[start:]
+
+
 class Groups:
     """Turns batches of lines into output. The last group of a batch may go on in the next."""
 
@@ -65,29 +85,40 @@ class Groups:
         self.key = keys[-1]
         return starts
 
-    def firsts(self, lines: list[bytes]) -> list[bytes]:
-        return list(compress(lines, self._starts(lines)))
+    def firsts(self, lines: list[bytes]) -> bytes:
+        return self.options.end.join([*compress(lines, self._starts(lines)), b""])
 
-    def counted(self, lines: list[bytes]) -> list[bytes]:
-        """The groups that this batch ends. No lines stands for the end of the input."""
-        flags = self._starts(lines) if lines else [True]
-        starts = list(compress(range(len(flags)), flags))
-        firsts = [self.line, *compress(lines or [b""], flags)]
-        *sizes, self.size = map(sub, [*starts, len(lines)], [-self.size, *starts])
-        self.line = firsts.pop()
-        least, most = 1 + self.options.repeated, 1 if self.options.unique else 1 << 62
-        # Few sizes occur, so each is judged and formatted only once.
-        prefixes = {size: b"%7d " % size for size in set(sizes) if least <= size <= most}
-        if not self.options.count:
-            return list(compress(firsts, map(prefixes.__contains__, sizes)))
-        return [prefixes[size] + line for size, line in zip(sizes, firsts, strict=True) if size in prefixes]
+    def close(self) -> bytes:
+        """The open group, for -c, -d and -u."""
+        options, size = self.options, self.size
+        if size <= options.repeated or (options.unique and size > 1):
+            return b""
+        return b"%7d " % size * options.count + self.line + options.end
 
-    def whole(self, lines: list[bytes]) -> list[bytes]:
+    def counted(self, lines: list[bytes]) -> bytes:
+        """The groups that this batch ends."""
+        options, starts = self.options, self._starts(lines)
+        # For each group, a zero byte for each line that repeats. That is quicker than subtracting positions.
+        carried, *repeats = bytes(starts).split(b"\1")
+        self.size += len(carried)
+        if not repeats:
+            return b""
+        closed, firsts = self.close(), list(compress(lines, starts))
+        self.line, self.size = firsts.pop(), len(repeats.pop()) + 1
+        if options.repeated:
+            firsts, repeats = list(compress(firsts, repeats)), list(filter(None, repeats))
+        if options.unique:
+            firsts = list(compress(firsts, map(not_, repeats)))
+            repeats = [b""] * len(firsts)
+        if not (options.count and firsts):
+            return closed + options.end.join([*firsts, b""])
+        labels = Memo[bytes, bytes](lambda zeros: b"%b%7d " % (options.end, len(zeros) + 1))
+        return closed + b"".join(interleaved(list(map(labels.__getitem__, repeats)), firsts))[1:] + options.end
+
+    def whole(self, lines: list[bytes]) -> bytes:
         """For --group and -D."""
-        options, output = self.options, []
+        options, output = self.options, list[bytes]()
         method, shown_from = options.group or options.all_repeated, 1 if options.group else 2
-        if not lines:
-            return [b""] * (self.started and method in ("append", "both"))
         for line, starts in zip(lines, self._starts(lines), strict=True):
             self.size = 1 if starts else self.size + 1
             if self.size == shown_from:
@@ -97,7 +128,7 @@ class Groups:
             if self.size >= shown_from:
                 output.append(self.line if options.unique else line)
             self.line = line
-        return output
+        return options.end.join([*output, b""])
 
 
 @command("uniq", usage="[OPTION]... [INPUT [OUTPUT]]")
@@ -107,11 +138,20 @@ async def uniq(ctx: Context, options: Options) -> None:
         raise UsageError("--group is mutually exclusive with -c/-d/-D/-u")
     if options.all_repeated and options.count:
         raise UsageError("printing all duplicated lines and repeat counts is meaningless")
-    groups = Groups(options)
-    handle = groups.whole if options.group or options.all_repeated else groups.counted if selects else groups.firsts
+    groups, end, keeps_all = Groups(options), options.end, options.group or options.all_repeated
+    handle = groups.whole if keeps_all else groups.counted if selects else groups.firsts
     async for source in ctx.inputs(options.files[:1], cannot_read="error reading {quoted}"):
         output = ctx.stdout if options.files[1:] in ([], ["-"]) else await ctx.create(options.files[1])
-        async for lines in source.line_lists(options.end):
-            await output.write_lines(handle(lines), options.end)
-        if handle != groups.firsts:
-            await output.write_lines(handle([]), options.end)
+        async for block in source.line_blocks(end):
+            runs, rest = ([], block) if keeps_all else _leading_runs(block, end)
+            pieces = []
+            for line, count in runs:
+                pieces.append(handle([line]))
+                groups.size += count - 1
+            lines = rest.removesuffix(end).split(end) if rest else []
+            pieces += [handle(lines[start : start + _BATCH]) for start in range(0, len(lines), _BATCH)]
+            await output.write(b"".join(pieces))
+        if handle == groups.counted:
+            await output.write(groups.close())
+        elif groups.started and options.group in ("append", "both"):
+            await output.write(end)

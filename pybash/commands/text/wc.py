@@ -1,19 +1,25 @@
 """wc: count lines, words and bytes."""
 
 import re
-from codecs import getincrementaldecoder
 from contextlib import suppress
+from encodings.utf_8 import IncrementalDecoder
 
 from pybash.commands import Arguments, Context, Input, command, flag, operands, option
 from pybash.commands.text.options import listed_files
-from pybash.commands.text.widths import width
+from pybash.commands.text.widths import is_narrow, width
 from pybash.syntax.quoting import quote_name
 
 # Control characters neither start a word nor end one.
 _CONTROLS = bytes([*range(9), *range(14, 32), 127])
 _SHAPE = bytes(32 if byte in b" \t\n\v\f\r" else 120 for byte in range(256))
-_WIDE_SPACES = "[\xa0\u1680\u2000-\u200a\u202f\u205f\u2060\u3000]"
-_WIDE_CONTROLS = "[\x80-\x9f\u2028\u2029]"
+_WIDE = (  # the other controls and spaces, by their first byte in UTF-8
+    (b"\xc2[\x80-\x9f]", b""),
+    (b"\xe2\x80[\xa8\xa9]", b""),
+    (b"\xc2\xa0", b" "),
+    (b"\xe1\x9a\x80", b" "),
+    (b"\xe2(?:\x80[\x80-\x8a\xaf]|\x81[\x9f\xa0])", b" "),
+    (b"\xe3\x80\x80", b" "),
+)
 
 
 class Options(Arguments):
@@ -35,7 +41,7 @@ def _advance(column: int, line: str) -> int:
 
 async def _count(source: Input, options: Options) -> list[int]:
     lines = words = chars = size = longest = column = 0
-    decoder = getincrementaldecoder("utf-8")("ignore") if options.words or options.chars or options.longest else None
+    decoder = IncrementalDecoder("ignore") if options.words or options.chars or options.longest else None
     previous = b" "
     while block := await source.read_block():
         size += len(block)
@@ -47,13 +53,16 @@ async def _count(source: Input, options: Options) -> list[int]:
         chars += len(text)
         if options.words:
             if not block.isascii():
-                block = re.sub(_WIDE_SPACES, " ", re.sub(_WIDE_CONTROLS, "", text)).encode()
+                block = text.encode()
+                for pattern, replacement in _WIDE:
+                    block = re.sub(pattern, replacement, block) if pattern[0] in block else block
             shape = previous + block.translate(_SHAPE, _CONTROLS)
             words += shape.count(b" x")
             previous = shape[-1:]
         if options.longest:
             first, *others = text.replace("\r", "\n").replace("\f", "\n").split("\n")
-            columns = [_advance(column, first), *(_advance(0, line) for line in others)]
+            widths = map(len, others) if is_narrow("".join(others)) else (_advance(0, line) for line in others)
+            columns = [_advance(column, first), *widths]
             longest, column = max(longest, *columns), columns[-1]
     return [lines, words, chars, size, longest]
 

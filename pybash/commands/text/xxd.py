@@ -1,9 +1,11 @@
 """xxd: make a hex dump, or turn one back into bytes."""
 
 import re
+from collections.abc import Sequence
 
 from pybash.commands import Arguments, CommandError, Context, Input, Output, command, either, flag, operands, option
-from pybash.commands.text.dumps import DOTTED, Stretch
+from pybash.commands.shared.bulk import cut_into, format_rows
+from pybash.commands.text.dumps import DOTTED, Stretch, dotted
 
 _NAMES = "autoskip bits cols EBCDIC group groupsize include len name offset plain postscript ps revert seek skip upper"
 _LONG_NAMES = {name: "-" + name[0] for name in _NAMES.split()} | {"capitalize": "-C"}
@@ -52,7 +54,7 @@ class Rows:
     """The usual layout: offset, groups of digits, text."""
 
     def __init__(self, options: Options, columns: int) -> None:
-        self.options = options
+        self.options, self.columns = options, columns
         default = {"bits": 1, "little": 4}.get(options.style, 2)
         group = default if options.group is None or options.group < 0 else options.group
         self.group = group = min(group or columns, columns)
@@ -63,19 +65,25 @@ class Rows:
             bytes(range(256)).decode("cp037").encode("latin-1").translate(DOTTED) if options.ebcdic else DOTTED
         )
 
-    def show(self, offset: int, row: bytes) -> str:
-        options, group = self.options, self.group
-        if options.style == "hex":
-            digits = row.hex(" ", -group)
+    def _digits(self, row: bytes) -> str:
+        if self.options.style == "hex":
+            return row.hex(" ", -self.group)
+        if self.options.style == "bits":
+            return " ".join("".join(f"{byte:08b}" for byte in part) for part in cut_into(row, self.group))
+        return " ".join(part[::-1].hex().rjust(2 * self.group) for part in cut_into(row, self.group))
+
+    def show(self, offset: int, rows: bytes) -> str:
+        options, columns = self.options, self.columns
+        if columns % self.group:
+            digits = list(map(self._digits, cut_into(rows, columns)))
         else:
-            groups = [row[start : start + group] for start in range(0, len(row), group)]
-            if options.style == "bits":
-                digits = " ".join("".join(f"{byte:08b}" for byte in part) for part in groups)
-            else:
-                digits = " ".join(part[::-1].hex().rjust(2 * group) for part in groups)
-        address = f"{offset % 2**64:08}" if options.decimal else f"{offset % 2**64:08x}"
-        digits = digits.upper() if options.upper else digits
-        return f"{address}: {digits:{self.width}}  {row.translate(self.glyphs).decode()}\n"
+            digits = cut_into(self._digits(rows), self.width + 1)
+        addresses: Sequence[int] = range(offset, offset + len(rows), columns)
+        if offset < 0 or offset >> 63:
+            addresses = [address % 2**64 for address in addresses]
+        template = f"%08{'d' if options.decimal and options.style != 'bits' else 'x'}: %-{self.width + 1}s %s\n"
+        digits = list(map(str.upper, digits)) if options.upper else digits
+        return format_rows(template, addresses, digits, dotted(rows, columns, self.glyphs))
 
 
 async def _dump(stretch: Stretch, output: Output, options: Options, columns: int, offset: int) -> None:
@@ -85,9 +93,9 @@ async def _dump(stretch: Stretch, output: Output, options: Options, columns: int
         return show(upto - columns, zeros) if hidden == 1 else "*\n" * (hidden > 1)
 
     async for chunk in stretch.chunks(columns):
-        lines = []
-        for start in range(0, len(chunk), columns):
-            row = chunk[start : start + columns]
+        lines, step = [], columns if options.autoskip else len(chunk)
+        for start in range(0, len(chunk), step):
+            row = chunk[start : start + step]
             if options.autoskip and row == zeros:
                 run += 1
             elif run:
@@ -108,7 +116,7 @@ async def _include(stretch: Stretch, output: Output, options: Options, columns: 
     await output.print(f"unsigned char {name}[] = {{\n" * bool(name))
     total = 0
     async for chunk in stretch.chunks(columns):
-        rows = (chunk[start : start + columns].hex(" ") for start in range(0, len(chunk), columns))
+        rows = (row.hex(" ") for row in cut_into(chunk, columns))
         text = ",\n" * bool(total) + ",\n".join("  0x" + row.replace(" ", ", 0x") for row in rows)
         await output.print(text.upper() if options.upper else text)
         total += len(chunk)

@@ -39,3 +39,7 @@ exec 2>&1; mkdir d; ln -s . d/loop
 find none; find -name; find -bad; find . -name a b; find -type x | cut -c1-33; find \( -true; find -exec echo; find -maxdepth x; find -L d
 ### find will not delete what -prune was meant to keep
 mkdir -p d/keep; touch d/keep/f; find d -name keep -prune -o -type f -delete 2>/dev/null; echo $?; ls d/keep
+### find's rarer words
+find . -regextype none; echo $?; find . -newerBq .; echo $?; find . -context x; echo $?; find . -name x --version > /dev/null; echo $?
+### file needs three lines to see a table
+printf 'a,b,c\n1,2,3\n' > t; file t; echo 4,5,6 >> t; file t; printf 'a\r\nb\rc\n' > t; file t

@@ -21,3 +21,5 @@ g() { getopt "$@" 2>&1; echo "[$?]"; }
 g -o ab:c:: -l long:,lower -- x -ab1 -c -c2 --lon=3 "it's" -- -a; g -o +a -- -a x -a; g -o -a -- x -a; g -n me -o b: -l long,lower -- -z --lo --no --long=1 -b; g ab: -a -b 1 x
 ### uuidgen
 uuidgen -s -n @dns -N example.org; uuidgen -m -n @url -N x; uuidgen | grep -cE '^[0-9a-f-]{14}4[0-9a-f-]{21}$'
+### xargs stops when nobody reads its commands' output
+yes | xargs -n1 basename 2>/dev/null | head -1; echo "${PIPESTATUS[@]}"

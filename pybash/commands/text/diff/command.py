@@ -6,9 +6,11 @@ from collections.abc import AsyncIterator, Hashable, Iterator, Sequence
 from io import BytesIO
 from posixpath import basename, join
 from time import time_ns
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from pybash.commands import CommandError, Context, UsageError, command
+from pybash.commands.shared.metadata import type_name
+from pybash.commands.shared.regexes import basic_regex
 from pybash.commands.text.diff.edits import Change, common_prefix, find_changes
 from pybash.commands.text.diff.formats import Printer
 from pybash.commands.text.diff.options import Options
@@ -16,9 +18,6 @@ from pybash.fs import Stat, os_error
 from pybash.kernel.budget import OBJECT_SIZE
 from pybash.syntax.quoting import quote_name
 from pybash.text import decode, encode
-
-if TYPE_CHECKING:
-    from pybash.pattern import Regex
 
 _TEMPLATES = {"macro", "old_group", "new_group", "changed_group", "same_group"}
 _TEMPLATES |= {"any_line", "old_line", "new_line", "same_line"}
@@ -36,31 +35,12 @@ class File(NamedTuple):
     def is_dir(self) -> bool:
         return bool(self.stat and self.stat.is_dir)
 
-    @property
-    def kind(self) -> str:
-        assert self.stat
-        if self.stat.is_file:
-            return "regular file" if self.stat.size else "regular empty file"
-        special = "fifo" if self.stat.is_fifo else "character special file"
-        return "directory" if self.is_dir else "symbolic link" if self.stat.is_symlink else special
-
 
 def _header_name(path: str) -> str:
     escaped = re.sub(
         rb"[^ !#-\[\]-\x7f]", lambda m: _NAME_ESCAPES.get(m[0], b"\\%03o" % m[0][0]), encode(path)
     ).decode()
     return f'"{escaped}"' if escaped != path or " " in path else path
-
-
-def _patterns(sources: list[str]) -> "list[Regex]":
-    if not sources:
-        return []
-    from pybash.pattern import PatternError, compile_regex
-
-    try:
-        return [compile_regex(source, "bre") for source in sources]
-    except PatternError as error:
-        raise CommandError(str(error)) from None
 
 
 def _keys(lines: list[bytes], options: Options) -> Sequence[Hashable]:
@@ -79,7 +59,7 @@ def _keys(lines: list[bytes], options: Options) -> Sequence[Hashable]:
 class Comparison:
     def __init__(self, ctx: Context, options: Options) -> None:
         self.ctx, self.options = ctx, options
-        self.ignored, self.headings = _patterns(options.ignored), _patterns(options.headings)
+        self.ignored, self.headings = [*map(basic_regex, options.ignored)], [*map(basic_regex, options.headings)]
         self.status = 0
 
     async def _differ(self, message: str) -> None:
@@ -179,7 +159,9 @@ class Comparison:
                 return None
             unlike = old.is_dir or new.is_dir or old.stat.is_symlink or new.stat.is_symlink
             if unlike or (nested and not (old.stat.is_file and new.stat.is_file)):
-                return await self._differ(f"File {one} is a {old.kind} while file {two} is a {new.kind}")
+                return await self._differ(
+                    f"File {one} is a {type_name(old.stat)} while file {two} is a {type_name(new.stat)}"
+                )
         before = await self._read(old)
         after = before if old.path == new.path else await self._read(new)
         binary = not options.text and (b"\0" in before[:4096] or b"\0" in after[:4096])
