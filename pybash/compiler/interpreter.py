@@ -6,7 +6,7 @@ from time import monotonic
 
 from pybash.compiler.fixed import is_shareable
 from pybash.compiler.plan import Plan
-from pybash.compiler.repeats import KnownLines
+from pybash.compiler.repeats import Repeats
 from pybash.compiler.unit import Unit
 from pybash.kernel import signals
 from pybash.kernel.files import Text
@@ -69,12 +69,16 @@ class Interpreter(Shell):
         if self.extra_arguments:
             parser.extra_arguments, self.extra_arguments = self.extra_arguments, ()
         kernel, ran = self.process.kernel, False
-        known = kernel.known_lines = kernel.known_lines or KnownLines()
+        repeats = kernel.repeats = kernel.repeats or Repeats()
+        is_repeat = repeats.has_seen(text)
         while True:
             start = parser.pos
             self.configure(parser)
             try:
-                plan = known.next_line(parser, line)
+                if is_repeat and not parser.aliases:
+                    plan = repeats.next_line(parser, line)
+                else:
+                    plan = None if (body := parser.next_line()) is None else Plan(body)
             except ParseError as error:
                 self._report(error, origin)
                 if not isinstance(error, ArrayError):

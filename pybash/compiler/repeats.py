@@ -1,4 +1,4 @@
-"""Text that one `exec` runs again and again, such as a script file, `sh -c` under xargs or a trap, is parsed once."""
+"""Keeping the plans of text that one `exec` runs repeatedly, such as a script file, `sh -c` under xargs, or a trap."""
 
 from pybash.compiler.plan import Plan
 from pybash.syntax.parser import Parser
@@ -6,22 +6,32 @@ from pybash.syntax.parser import Parser
 ROOM = 1 << 16  # characters: no budget covers what is kept, and a tree is some hundred times its text
 
 
-class KnownLines:
+class Repeats:
     def __init__(self) -> None:
+        self._seen: set[int] = set()
         self._lines: dict[tuple[str, int, int, bool], tuple[Plan, int]] = {}
         self._room = ROOM
+
+    def has_seen(self, text: str) -> bool:
+        """Whether it is worth using `next_line`. Most text runs once, and keeping that would only slow it down."""
+        if hash(text) in self._seen:
+            return len(text) < ROOM
+        if len(self._seen) > 1000:
+            self._seen.clear()
+        self._seen.add(hash(text))
+        return False
 
     def next_line(self, parser: Parser, line: int) -> Plan | None:
         """`Parser.next_line`, ready to run. `line` is the number at which the text starts."""
         text, start = parser.text, parser.pos
-        key, is_plain = (text, line, start, parser.extglob), not parser.aliases and not parser.extra_arguments
-        if is_plain and (known := self._lines.get(key)):
+        key = text, line, start, parser.extglob
+        if known := self._lines.get(key):
             plan, parser.pos = known
             return plan
         if (body := parser.next_line()) is None:
             return None
         plan = Plan(body)
-        if is_plain and not parser.warnings and parser.text is text and len(text) < ROOM:
+        if not parser.warnings and parser.text is text:
             self._room -= parser.pos - start + 16 + len(text) // 128  # the key keeps the whole text
             if self._room < 0:
                 self._lines, self._room = {}, ROOM

@@ -51,7 +51,7 @@ class Kernel:
     javascript: object = False  # the option of `Bash`
     ssh: "Ssh | None" = None
     hooks: "Hooks | None" = None
-    known_lines: Any = None  # the shells keep what they have parsed here
+    repeats: Any = None  # the shells keep what they have parsed here
     _host: Host | None = None
 
     def __init__(self, fs: FileSystem, limits: Limits, programs: Mapping[str, Program]) -> None:
@@ -196,5 +196,5 @@ class Kernel:
             with self.fs.suspending(), suppress(Abort, Exception):
                 process.resume()
         self.ready.clear()
-        self.known_lines = None
+        self.repeats = None
         self.budget.gauges.clear()  # they point back here
