@@ -5,8 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import AsyncIterator, Iterable, Sequence
-from itertools import chain, islice
-from typing import Any
+from itertools import filterfalse, islice
 
 from pybash.commands import CommandError, Context, Input
 from pybash.kernel.budget import OBJECT_SIZE
@@ -14,7 +13,9 @@ from pybash.kernel.budget import OBJECT_SIZE
 Row = list[str]
 NUMBER = re.compile(r"[-+]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?")
 _DECIMAL_COMMA = re.compile(r"[-+]?[0-9][0-9.]*+,[0-9]++")
-_FORMATTED = re.compile(r"-?(?:[$€£] ?[0-9][0-9.,]*+|[0-9]{1,3}(?:,[0-9]{3})++(?:\.[0-9]++)?)")
+_FORMATTED = re.compile(
+    r"-?(?:[$€£] ?[0-9][0-9.,]*+|[0-9]{1,3}(?:,[0-9]{3})++(?:\.[0-9]++)?)|−[0-9.,]++|\([0-9.,]++\)|[0-9][0-9.,]*+-"
+)
 _TOTAL = re.compile(r"(?i)(?:grand )?totals?:?")
 _SAMPLE_ROWS = 30
 
@@ -58,8 +59,12 @@ def _sample(text: str, delimiter: str) -> list[Row]:
     return list(islice(filter(_filled, rows), _SAMPLE_ROWS))
 
 
-def _find_delimiter(text: str) -> str:
-    """The one that splits most rows into the same number of fields."""
+def _find_delimiter(text: str, expected: tuple[str, int] | None) -> str:
+    """The one that splits most rows into the same number of fields, unless the `expected` one fits them all."""
+    if expected:
+        widths = set(map(len, _sample(text, expected[0])))
+        if len(widths) == 1 and (widths == {expected[1]} if expected[1] else widths != {1}):
+            return expected[0]
     first = text.lstrip().partition("\n")[0]
     candidates = [mark for mark in ",\t;" if mark in text] + ["|"] * ("|" in first or text[:1000].count("|") > 50)
 
@@ -81,17 +86,31 @@ def _title_rows(rows: list[Row]) -> int:
     return 0
 
 
+def _odd_number(column: Sequence[str]) -> str:
+    """A cell that is meant as a number, by its looks or because most of the others are, and is not one."""
+    texts = [*filter(str.strip, filterfalse(NUMBER.fullmatch, column))]
+    is_numeric = len(texts) * 2 < len(column) - column.count("")
+    odd = (
+        (text for text in texts if not NUMBER.fullmatch(text.strip()))
+        if is_numeric
+        else filter(_FORMATTED.fullmatch, texts)
+    )
+    return next(odd, "")
+
+
 class Table:
     """A CSV file being read. Without `headed`, `header` numbers the columns from 0."""
+
+    expected: tuple[str, int] | None = None  # the likely delimiter, and the number of columns or 0
 
     def __init__(self, ctx: Context, source: Input, delimiter: str | None, headed: bool, ragged: bool) -> None:
         self.ctx, self.name, self.headed = ctx, _name(source), headed
         self.header: Row = []
-        self._source, self._delimiter, self._ragged = source, delimiter, ragged
+        self._source, self.delimiter, self._ragged = source, delimiter, ragged
         self._guessed, self._spaced = delimiter is None, False
         self._parsed = self._parse()
         self._first: list[Row] = []
-        self._count, self._warned = 0, ""
+        self._count, self._warned = 0, False
 
     async def _texts(self) -> AsyncIterator[str]:
         blocks = self._source.line_blocks()
@@ -102,8 +121,8 @@ class Table:
                 break
         text = _text(start, self._source, "utf-8-sig")
         if hint := re.match(r'"?sep=([^"\r\n])"?\r?\n', text):  # Excel's
-            self._delimiter, text = self._delimiter or hint[1], text[hint.end() :]
-        delimiter = self._delimiter = self._delimiter or _find_delimiter(text)
+            self.delimiter, text = self.delimiter or hint[1], text[hint.end() :]
+        delimiter = self.delimiter = self.delimiter or _find_delimiter(text, self.expected)
         first = text.lstrip().partition("\n")[0]
         self._spaced = delimiter != " " and first.count(delimiter) == first.count(delimiter + " ") > 0
         yield text
@@ -115,18 +134,18 @@ class Table:
         lines: list[str] = []
         lines_before = retry_at = 0
         async for text in self._texts():
-            delimiter = self._delimiter or ","
+            delimiter = self.delimiter or ","
             self.ctx.budget.reserve(len(text) * 4 + (text.count(delimiter) + len(lines)) * OBJECT_SIZE)
             lines += io.StringIO(text.replace("\r\n", "\n"), newline="")
             if text and len(lines) < retry_at:
                 continue
             reader = csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=self._spaced)
-            rows, done = [], 0
+            rows, done = list[Row](), 0
             host_limit = csv.field_size_limit(min(self.ctx.budget.limits.memory // 8, 1 << 30))
             try:
                 for row in reader:
                     done = reader.line_num
-                    if row and (row[0].strip() or _filled(row)):
+                    if row and (row[0].strip() or _filled(row) or (row == [""] and (rows or lines_before))):
                         rows.append(row)
             except csv.Error as error:
                 unclosed = "end of data" in str(error)  # a quoted field may go on in the next block
@@ -153,8 +172,9 @@ class Table:
 
     def _checked(self, rows: list[Row]) -> list[Row]:
         width = len(self.header)
-        if not self._ragged and set(map(len, rows)) - {width}:
-            for number, row in enumerate(rows, self._count + 1):
+        if set(map(len, rows)) - {width}:
+            rows = list(filter(_filled, rows))  # a line of just "" is a cell only where there is one column
+            for number, row in enumerate(() if self._ragged else rows, self._count + 1):
                 if len(row) < width or _filled(row[width:]):
                     raise CommandError(
                         f"{self.name}: row {number} ('{row[0][:30]}') has {len(row)} fields, but the header "
@@ -183,11 +203,7 @@ class Table:
 
     async def check_numbers(self, rows: list[Row]) -> None:
         """For callers that hand cells to a language in which 1,5 or $1 would pass for text, or for another number."""
-        if self._guessed and not self._warned:
-            self._warned = next(filter(_FORMATTED.fullmatch, chain.from_iterable(rows)), "")
-            if self._warned:
-                await self.ctx.warn(f"{self.name}: '{self._warned}' has a unit or grouping, so it is read as text")
-        if self._guessed and self._delimiter != ",":
+        if self._guessed and self.delimiter != ",":
             for row in rows:
                 for cell in row:
                     if "," in cell and _DECIMAL_COMMA.fullmatch(cell):
@@ -195,6 +211,13 @@ class Table:
                             f"{self.name}: '{cell}' looks like a number with a decimal comma; "
                             "write it with a point, or name the separator to keep it as text"
                         )
+        if (
+            self._guessed
+            and not self._warned
+            and (cell := next(filter(None, map(_odd_number, zip(*rows, strict=False))), ""))
+        ):
+            self._warned = True
+            await self.ctx.warn(f"{self.name}: '{cell[:40]}' is not a plain number, so it is read as text")
 
 
 async def open_table(
@@ -222,28 +245,6 @@ def to_number(text: str) -> int | float:
     if not NUMBER.fullmatch(text):
         raise CommandError(f"'{text[:40]}' is not a number; write it with a decimal point, and no unit or grouping")
     return int(text) if len(text) < 40 and text[1:].isdigit() and text[0] != "." else float(text)
-
-
-def typed(cell: str) -> Any:
-    """A cell as a JSON value. Codes such as 007, 12E34 and +4712345678 stay text."""
-    if (
-        NUMBER.fullmatch(cell)
-        and len(cell) < 25
-        and not re.match(r"\+|-?0[0-9]|[0-9]+[eE][0-9]|.*[eE].?[0-9]{3}", cell)
-    ):
-        return to_number(cell)
-    return {"true": True, "false": False, "": None}.get(cell.lower(), cell)
-
-
-async def read_records(table: Table) -> list[dict[str, Any]]:
-    if repeated := [name for name, count in Counter(table.header).items() if count > 1]:
-        raise CommandError(f"{table.name}: the header has two columns named '{repeated[0]}'")
-    records = []
-    async for rows in table.batches():
-        await table.check_numbers(rows)
-        table.ctx.hold(sum(len(row) * 2 * OBJECT_SIZE + len("".join(row)) for row in rows))
-        records += [dict(zip(table.header, map(typed, row), strict=True)) for row in rows]
-    return records
 
 
 def csv_text(rows: Iterable[Sequence[str]], delimiter: str = ",") -> str:

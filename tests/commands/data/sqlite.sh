@@ -47,3 +47,16 @@ echo 'select 7;' > s.sql; printf '%s\n' '.once o' 'select 5;' 'select 6;' '.read
 TZ=America/New_York sqlite3 :memory: "select datetime(0,'unixepoch','localtime'), datetime('2020-07-01 12:00','utc')"
 ### regexp
 sqlite3 :memory: "select 'abc' regexp '^a.c$', 'x' regexp 'y'"
+### a dump quotes every keyword
+sqlite3 :memory: 'create table "having"(a); insert into "having" values (-0.0)' .dump | sqlite3 d; sqlite3 d 'select * from "having"'
+### an import prefers the mode's separator
+printf 'Smith, John|2\nDoe, Jane|4\n' > f; sqlite3 :memory: 'create table t(a, b)' '.import f t' 'select a from t'
+printf 'a;b\nc;d\n' > f; sqlite3 :memory: 'create table t(a)' '.import --csv f t' 'select * from t'
+### opening a database makes its file
+sqlite3 new.db ''; wc -c new.db
+### many rows of like and unlike types
+for mode in list csv json quote tabs; do sqlite3 -$mode -header :memory: "with n(i) as (select 1 union all select i + 1 from n limit 3000)
+  select i as \"100%\", iif('$mode' in ('json', 'quote'), 0, i / 4.0) as f, 'a' || i as t, iif(i = 2000, 'x, \"y', 'z') as q, iif(i > 1500, null, i) as m from n" | cksum; done
+sqlite3 -csv -separator . :memory: 'select 1.5, -2, -0.0, 1e15'
+### a trigger, and the lines of errors
+printf 'create table t(a);\ncreate trigger r after insert on t begin\n select 1; select 2;\nend;\nbad;\n\nselect 3; worse' | sqlite3 2>&1 | grep -o '^3\|line [0-9]*' | sort

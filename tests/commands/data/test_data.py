@@ -59,6 +59,11 @@ OUTPUTS = {
     "xan flatmap 'split(land, \"O\") as x' q.csv | xan fmt -t ';'": "city;land;x Oslo;NO;N Oslo;NO; Rome;IT;IT",
     "printf 'a\\n1,2\\n' | xan fixlengths; xan select 1 q.csv -o q.csv; cat q.csv": "a, 1,2 land NO IT",
     "xan view -l 1 -s 1 q.csv": "┌──────┐ │ land │ ├──────┤ │ NO │ └──────┘",
+    "xan select age p.csv | xan count; xan map '9007199254740993 % 10 as r' q.csv | xan agg 'max(r)'": "3 max(r) 3",
+    "printf 'a,a\\n1,2\\n' > f; xan cat -p f q.csv": "a,a,city,land 1,2,, ,,Oslo,NO ,,Rome,IT",
+    "printf 'v;n\\n1.10;1\\n' > f.csv; yq -i '.[0].n = 2' f.csv; cat f.csv": "v;n 1.10;2",
+    "printf 'a = 1 ; note\\nb = \"2\"\\nc = #fff\\n' | yq -p ini -o ini": 'a = 1 b = "2" c = #fff',
+    "echo '<?xml version=\"1.0\"?><a>1</a>' > f.xml; yq -i '.a = 2' f.xml; cat f.xml": '<?xml version="1.0"?><a>2</a>',
     "yes a,b | xan head -l 1": "a,b a,b",
     "yq .web.port c.yaml; yq e -o=json -I0 .web c.yaml": '80 {"port":80,"tags":["a","b"]}',
     "V=7 yq -n '{a: env(V), b: strenv(V), c: null, d: \"no\", e: 1.50}'": 'a: 7 b: "7" c: null d: "no" e: 1.50',
@@ -147,6 +152,8 @@ def test_tables_as_people_save_them(saved, script):
         ("xan sort f", "day\n01/02/2024\n31/12/2023\n", "YYYY-MM-DD"),
         ("xan map 'len()' f", "a\n1\n", "wrong arguments"),
         ("yq f", "a: 1\na: 2\n", "twice"),
+        ("yq -i -p ini . f", "; why\na = 1\n", "would lose"),
+        ("yq -i -p xml . f", "<a><b/><c/><b/></a>", "would lose"),
         ("yq f", "&a [*a]", "alias"),
         ("yq -p xml f", '<!DOCTYPE a [<!ENTITY e "x">]><a>&e;</a>', "entities"),
         ("dotenv f", "A=1\nB='x\n", "line 2"),
@@ -160,9 +167,14 @@ def test_bad_input_names_its_cause(script, data, message):
 
 def test_doubtful_cells_are_named():
     result = run("yq -p csv -o json -c 'map(.b)' f", {"f": 'a,b\nx,"1,234"\ny,1.5E+03\nTotal,007\n'})
-    assert result.stdout == '["1,234",1500,"007"]\n'
-    assert "'1,234' has a unit or grouping" in result.stderr
+    assert result.stdout == '["1,234",1.5E+3,"007"]\n'
+    assert "'1,234' is not a plain number" in result.stderr
     assert "looks like a total" in result.stderr
+
+
+@pytest.mark.parametrize("cell", ["(17)", "17-", "−17", "n/a", "３"])
+def test_a_cell_that_sqlite_would_add_up_wrongly_is_named(cell):
+    assert f"'{cell}' is not a plain number" in run("sqlite3 '' '.import f t'", {"f": f"n\n1\n2\n{cell}\n"}).stderr
 
 
 ENDLESS = "with recursive n(i) as (select 1 union all select i+1 from n)"

@@ -4,7 +4,8 @@ import re
 
 from pybash.commands import Arguments, CommandError, Context, UsageError, command, flag, operands
 from pybash.commands.data.yq import formats
-from pybash.commands.data.yq.editing import YamlWriter, scalar_text
+from pybash.commands.data.yq.yaml_scalars import scalar_text
+from pybash.commands.data.yq.yaml_writing import YamlWriter
 from pybash.commands.jq.reader import parse_json
 from pybash.commands.jq.values import TYPE_NAMES, JqError, Value
 from pybash.commands.jq.writer import Style, to_json, writer

@@ -76,6 +76,7 @@ class Database:
         self.files: dict[str, tuple[str, bytes]] = {}  # each schema's path, and what the file had
         self._stopped: Abort | None = None
         self.connection = connection = sqlite3.connect(":memory:", isolation_level=None)
+        self.cursor = connection.cursor()  # for the script's own statements
         connection.text_factory = decode
         connection.execute("PRAGMA temp_store=MEMORY")
         connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, min(ctx.budget.limits.memory // 16, 1 << 30))
@@ -124,7 +125,9 @@ class Database:
             return
         stored = await (self.ctx.fs.read_bytes(path) if self.readonly else self._read(path))
         self.files[schema] = path, stored
-        if stored:
+        if not stored and not self.readonly:
+            await self.ctx.fs.write_bytes(path, b"", "a")
+        elif stored:
             self.connection.set_authorizer(None)  # deserializing is an ATTACH, inside SQLite
             try:
                 self._fill(self.connection, stored, schema)

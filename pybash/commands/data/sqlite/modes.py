@@ -1,29 +1,27 @@
 """The output modes of the sqlite3 shell."""
 
-import json
 import re
-from collections.abc import Callable, Iterable, Iterator
+import sqlite3
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from json.encoder import encode_basestring
+from operator import length_hint
 from typing import Any
 
 from pybash.commands.data.grids import FRAMES, draw
 from pybash.commands.data.sqlite.database import identifier
+from pybash.pattern.watchdog import check
 from pybash.text import decode
 
-MODES = (
-    "ascii",
-    "box",
-    "column",
-    "csv",
-    "html",
-    "insert",
-    "json",
-    "line",
-    "list",
-    "markdown",
-    "quote",
-    "table",
-    "tabs",
-)
+MODES = "ascii box column csv html insert json line list markdown quote table tabs".split()  # noqa: SIM905
+_KEYWORDS = """abort action add after all alter always analyze and as asc attach autoincrement before begin between by
+    cascade case cast check collate column commit conflict constraint create cross current current_date current_time
+    current_timestamp database default deferrable deferred delete desc detach distinct do drop each else end escape
+    except exclude exclusive exists explain fail filter first following for foreign from full generated glob group
+    groups having if ignore immediate in index indexed initially inner insert instead intersect into is isnull join key
+    last left like limit match materialized natural no not nothing notnull null nulls of offset on or order others
+    outer over partition plan pragma preceding primary query raise range recursive references regexp reindex release
+    rename replace restrict returning right rollback row rows savepoint select set table temp temporary then ties to
+    transaction trigger unbounded union unique update using vacuum values view virtual when where window with without"""
 _SEPARATORS = {"ascii": ("\x1f", "\x1e"), "csv": (",", "\r\n"), "list": ("|", "\n"), "quote": (",", "\n")}
 _SEPARATORS["tabs"] = "\t", "\n"
 _NEEDS_QUOTES = re.compile("[^!#-&(-~]").search
@@ -32,7 +30,7 @@ _ENTITIES = str.maketrans({"<": "&lt;", ">": "&gt;", "&": "&amp;", '"': "&quot;"
 
 def _real(text: str) -> str:
     """SQLite always writes a decimal point."""
-    digits, e, exponent = text.partition("e")
+    digits, e, exponent = ("0" if text == "-0" else text).partition("e")
     return text if "." in text else text.replace("inf", "Inf") if "inf" in text else f"{digits}.0{e}{exponent}"
 
 
@@ -45,17 +43,31 @@ def literal(value: Any) -> str:
 
 
 def name_in_sql(name: str) -> str:
-    """Quoted, unless SQLite would take it as it is."""
-    keywords = "add all and as by case check default end from group in index is key limit not null on or order select"
-    keywords += " set table to transaction union unique update values when where references primary join like exists"
-    plain = re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name) and name.lower() not in keywords.split()
+    """Quoted, as the keywords of SQLite have to be."""
+    plain = re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name) and name.lower() not in _KEYWORDS.split()
     return name if plain else identifier(name)
 
 
 def _json(value: Any) -> str:
     if type(value) in (int, float):
         return literal(value)
-    return json.dumps(decode(value) if type(value) is bytes else value, ensure_ascii=False)
+    return "null" if value is None else encode_basestring(decode(value) if type(value) is bytes else value)
+
+
+def _batches(rows: Iterable[Any]) -> Iterator[list[Any]]:
+    """A value can be huge, so a batch is measured as it grows."""
+    batch, size = [], 0
+    try:
+        for row in rows:
+            batch.append(row)
+            size += sum(map(length_hint, row), 64)
+            if size > 1 << 16:
+                yield batch
+                batch, size = [], 0
+    except sqlite3.Error:
+        yield batch
+        raise
+    yield batch
 
 
 class Printer:
@@ -83,6 +95,28 @@ class Printer:
             return '"' + text.replace('"', '""') + '"'
         return text
 
+    def _column(self, values: tuple[Any, ...], show: Callable[[Any], str]) -> Iterable[str]:
+        """`map(show, values)`, which takes no call in Python where they are of one type."""
+        kinds, is_literal = set(map(type, values)), show in (literal, _json)
+        if kinds == {str} and show is _json:
+            return map(encode_basestring, values)
+        if kinds == {str} and not is_literal:
+            texts: Sequence[str] = values
+        elif kinds == {int}:
+            texts = [*map(repr, values)]
+        elif kinds == {float}:
+            digits = map(repr if is_literal else "%.15g".__mod__, values)
+            texts = [text if "." in text else show(value) for text, value in zip(digits, values, strict=True)]
+        else:
+            return map(show, values)
+        if show == self._csv and ("" in texts or self.separator in (whole := "".join(texts)) or _NEEDS_QUOTES(whole)):
+            return map(show, values)
+        return texts
+
+    def _shown(self, rows: Iterable[Any], show: Callable[[Any], str]) -> Iterator[list[tuple[str, ...]]]:
+        for batch in filter(None, _batches(rows)):
+            yield [*zip(*[self._column(values, show) for values in zip(*batch, strict=True)], strict=True)]
+
     def render(self, names: list[str], rows: Iterable[Any], hold: Callable[[int], None]) -> Iterator[str]:
         """The text for one or more rows. The aligned modes keep them all, and charge that to `hold`."""
         mode = self.mode
@@ -93,10 +127,11 @@ class Printer:
                 hold(2 * len("".join(texts[-1])) + 250 * len(row))
             yield from draw(names, texts, mode, bool(self.headers), self.widths)
         elif mode == "json":
-            keys, opening = [_json(name) + ":" for name in names], "[{"
-            for row in rows:
-                yield opening + ",".join(map(str.__add__, keys, map(_json, row))) + "}"
-                opening = ",\n{"
+            layout, opening = "{" + ",".join(_json(name).replace("%", "%%") + ":%s" for name in names) + "}", "["
+            for batch in self._shown(rows, _json):
+                check(len(layout) * len(batch))
+                yield opening + ",\n".join(map(layout.__mod__, batch))
+                opening = ",\n"
             yield "]\n"
         elif mode == "line":
             size = max(5, *map(len, names))
@@ -116,8 +151,9 @@ class Printer:
             join, newline = self.separator.join, self.newline
             if self.headers:
                 yield join(map(show, names)) + newline
-            for row in rows:
-                yield join(map(show, row)) + newline
+            for batch in self._shown(rows, show):
+                check(len(newline + self.separator + self.null) * len(names) * len(batch))
+                yield newline.join(map(join, batch)) + newline
 
     def _html(self, row: Iterable[Any], tag: str) -> str:
         return (

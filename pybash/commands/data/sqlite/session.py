@@ -9,10 +9,9 @@ from pybash.commands import CommandError, Context
 from pybash.commands.data.sqlite.database import IN_MEMORY, Database, identifier
 from pybash.commands.data.sqlite.modes import Printer
 
-_GAP = re.compile(r"(?:[\s;]++|--[^\n]*+|/\*.*?(?:\*/|\Z)|(?<![^\n])#[^\n]*+)*+", re.DOTALL)
-_TO_SEMICOLON = re.compile(
-    r"""(?:[^;'"`\[/-]++|'[^']*+'?|"[^"]*+"?|`[^`]*+`?|\[[^\]]*+\]?|--[^\n]*+|/\*.*?(?:\*/|\Z)|[/-])*+;?""", re.DOTALL
-)
+_GAP = r"(?:[\s;]++|--[^\n]*+|/\*.*?(?:\*/|\Z)|(?<![^\n])#[^\n]*+)*+"
+_TO_SEMICOLON = r"""(?:[^;'"`\[/-]++|'[^']*+'?|"[^"]*+"?|`[^`]*+`?|\[[^\]]*+\]?|--[^\n]*+|/\*.*?(?:\*/|\Z)|[/-])*+;?"""
+_PIECE = re.compile(rf"{_GAP}(\.[^\n]*+|{_TO_SEMICOLON})", re.DOTALL)
 _FILE = r"""(?P<path>'(?:[^']|'')*+'|"[^"]*+")"""
 _SCHEMA = r"""["'`\[]?(?P<schema>\w+)["'`\]]?"""
 _ATTACH = re.compile(rf"(?ia)attach\s+(?:database\s+)?{_FILE}\s*as\s+{_SCHEMA}\s*;?")
@@ -25,18 +24,17 @@ class Quit(Exception):  # noqa: N818
 
 
 def _pieces(script: str, ctx: Context) -> Iterator[tuple[int, str]]:
-    """Each statement or dot command, with its line's number."""
-    end, counted, line = 0, 0, 1
-    while (start := _GAP.match(script, end).end()) < len(script):  # type: ignore[union-attr]
-        line, counted = line + script.count("\n", counted, start), start
-        if script[start] == ".":
-            end = script.find("\n", start) % (len(script) + 1)
-        else:
-            end = start
-            while end < len(script) and (end == start or not sqlite3.complete_statement(script[start:end])):
-                end = _TO_SEMICOLON.match(script, end).end()  # type: ignore[union-attr]
-                ctx.budget.check_time()
-        yield line, script[start:end]
+    """Each statement or dot command, and where it ends."""
+    unfinished = None  # a trigger has semicolons inside
+    for number, found in enumerate(_PIECE.finditer(script)):
+        piece = found[1] if unfinished is None else script[unfinished : found.end()]
+        if unfinished is not None or not number & 15:
+            ctx.budget.check_time()
+        if found[1] and piece[0] in "cCeE" and not sqlite3.complete_statement(piece):
+            unfinished = found.end() - len(piece)
+        elif piece:
+            unfinished = None
+            yield found.end(), piece
 
 
 class Session:
@@ -97,23 +95,20 @@ class Session:
             await self.ctx.fs.write_bytes(path, database.image(schema))
         return True
 
-    async def _statement(self, sql: str) -> None:
-        if sql[0] in "aAdDvV" and await self._file_statement(sql.rstrip()):
-            return
-        connection = self.database.connection
-        cursor = connection.execute(sql)
+    async def _show(self, cursor: sqlite3.Cursor) -> None:
         if (first := cursor.fetchone()) is not None:
             names = [column[0] for column in cursor.description]
             await self.write(self.printer.render(names, chain([first], cursor), self.ctx.hold))
         if self.changes:
             count = self.database.query("SELECT changes()")[0][0]
-            await self.write([f"changes: {count}   total_changes: {connection.total_changes}\n"])
+            await self.write([f"changes: {count}   total_changes: {cursor.connection.total_changes}\n"])
 
     async def run(self, script: str, is_argument: bool = False) -> None:
         """An error in an argument ends the command. In a file it does so only after `.bail on`."""
         if "\0" in script:
             raise CommandError("the script has a NUL byte; is it UTF-16?")
-        for line, piece in _pieces(script, self.ctx):
+        line, counted = 1, 0
+        for end, piece in _pieces(script, self.ctx):
             once, status = self.once, 1
             if self.echo:
                 await self.write([piece + "\n"])
@@ -122,14 +117,17 @@ class Session:
                     from pybash.commands.data.sqlite.dots import run_dot
 
                     await run_dot(self, piece)
-                else:
-                    await self._statement(piece)
+                elif piece[0] not in "aAdDvV" or not await self._file_statement(piece.rstrip()):
+                    cursor = self.database.cursor.execute(piece)
+                    if cursor.description or self.changes:
+                        await self._show(cursor)
                 if once:
                     await self.redirect(None)
                 continue
             except sqlite3.Error as error:
                 self.database.raise_limit(error)
                 status = getattr(error, "sqlite_errorcode", 1) & 255
+                line, counted = line + script.count("\n", counted, end - len(piece)), end - len(piece)
                 early = status in (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_AUTH, sqlite3.SQLITE_NOTADB)
                 place = f"{'Parse' if early else 'Runtime'} error near line {line}:"
                 place = f"Error: {'in prepare' if early else 'stepping'}," if is_argument else place

@@ -2,7 +2,7 @@
 
 from pybash.commands import CommandError, Context, UsageError, flag, option
 from pybash.commands.data.grids import draw
-from pybash.commands.data.reading import read_records, separator, write_rows
+from pybash.commands.data.reading import separator, write_rows
 from pybash.commands.data.xan.shared import Common, Selecting, cells, count, selection, subcommand
 from pybash.commands.text.widths import width
 
@@ -54,6 +54,7 @@ async def fmt(ctx: Context, options: Format) -> None:
 @subcommand("to", "json|jsonl|md [FILE]")
 async def to(ctx: Context, options: Common) -> None:
     """Convert to JSON or Markdown."""
+    from pybash.commands.data.yq.formats import read_records
     from pybash.commands.jq.writer import Style, to_json, writer
 
     table, format = await options.open(ctx, 1), options.words[0]

@@ -33,11 +33,12 @@ async def cat(ctx: Context, options: Cat) -> None:
         numbers = range(max(len(rows) for rows, _ in parts))
         wide = ([cell for rows, blank in parts for cell in (rows[at] if at < len(rows) else blank)] for at in numbers)
         return await emit(tables[0], wide, [name for table in tables for name in table.header])
-    united = list(dict.fromkeys(name for table in tables for name in table.header))
-    header = united if options.pad else same_columns(tables)[0].header
+    names = [[(name, table.header[:at].count(name)) for at, name in enumerate(table.header)] for table in tables]
+    united = list(dict.fromkeys(name for each in names for name in each))  # a repeated name is another column
+    header = [name for name, _ in united] if options.pad else same_columns(tables)[0].header
     await emit(tables[0], [], header)
-    for table in tables:
-        places = [table.header.index(name) if name in table.header else None for name in header]
+    for table, own in zip(tables, names, strict=True):
+        places = [own.index(name) if name in own else None for name in united]
         async for rows in table.batches():
             padded = (["" if at is None else row[at] for at in places] for row in rows)
             await write_rows(ctx, rows if table.header == header else padded)

@@ -83,6 +83,16 @@ def _folding(function: Callable[[Any, Any], Any]) -> Callable[..., Any]:
     return _numeric(lambda *values: reduce(function, values))
 
 
+def _remainder(left: float, right: float) -> float:
+    """It has the sign of `left`."""
+    return abs(left) % abs(right) * (-1 if left < 0 else 1)
+
+
+def _power(base: float, exponent: float) -> float:
+    result = math.pow(base, exponent)
+    return base**exponent if exponent >= 0 and 1 < abs(result) <= _EXACT else result
+
+
 def _concat(*values: Any) -> Any:
     check(8 * sum(len(value) for value in values if type(value) in (str, list)))
     if type(values[0]) is list:
@@ -174,8 +184,8 @@ FUNCTIONS: dict[str, Any] = {
     "mul": _folding(operator.mul),
     "div": _folding(operator.truediv),
     "idiv": _folding(operator.floordiv),
-    "mod": _folding(math.fmod),
-    "pow": _folding(math.pow),
+    "mod": _folding(_remainder),
+    "pow": _folding(_power),
     "neg": _numeric(operator.neg),
     "abs": _numeric(abs),
     "round": _numeric(_round),

@@ -1,1 +1,4 @@
-"""yq. `formats` reads and writes documents as jq values; `yaml_values` and `editing` do so for YAML."""
+"""yq. `formats` reads and writes documents as jq values, and `printing` shows results.
+
+For YAML, `yaml_plain` reads and `yaml_splicing` edits most files quickly; `yaml_values` and `yaml_trees` take the rest.
+"""

@@ -14,14 +14,14 @@ from pybash.commands import (
     option,
     refused,
 )
-from pybash.commands.data.reading import read_text, separator
+from pybash.commands.data.reading import open_table, read_text, separator
 from pybash.commands.data.yq import formats
-from pybash.commands.data.yq.editing import YamlWriter, scalar_text, updated
+from pybash.commands.data.yq.printing import Printer
+from pybash.commands.data.yq.yaml_scalars import scalar_text
 from pybash.commands.jq.engine import Engine, compile_program
 from pybash.commands.jq.machine import Halt
 from pybash.commands.jq.nodes import CompileError
 from pybash.commands.jq.values import JqError, Value
-from pybash.commands.jq.writer import Style, writer
 from pybash.limits import LimitExceeded
 from pybash.text import encode
 
@@ -150,54 +150,18 @@ async def _engine(ctx: Context, expression: str, variables: dict[str, Value]) ->
         raise CommandError(f"bad expression: {error.message}") from None
 
 
-class Printer:
-    """Turns results into text. Where a result is its document after an edit, that document's comments stay."""
-
-    def __init__(self, options: Options, target: str, dialect: formats.Dialect) -> None:
-        self.options, self.target, self.dialect = options, target, dialect
-        self.indent = 2 if options.indent is None else options.indent
-        self.raw = target != "json" if options.raw is None else options.raw
-        self.use("")
-
-    def use(self, source: str) -> None:
-        self.source = source
-        self._yaml: YamlWriter | None = None
-
-    @property
-    def yaml(self) -> YamlWriter:
-        self._yaml = self._yaml or YamlWriter(self.options.indent and max(self.indent, 2), self.source)
-        return self._yaml
-
-    def show(self, value: Value) -> str:
-        nested = type(value) in (dict, list)
-        if self.target == "yaml" and (nested or (type(value) is str and not self.raw)):
-            return self.yaml.write(value)
-        if self.target == "json" and not (self.raw and type(value) is str):
-            return writer(Style(" " * self.indent or None))(value) + "\n"
-        return formats.dump(value, self.target, self.dialect, self.indent) if nested else scalar_text(value) + "\n"
-
-    def show_edit(self, index: int, old: Value, new: Value) -> str:
-        if old is None and not re.search(r"(?m)^ *[^\s#]", self.source):  # a file of comments alone
-            return self.source.rstrip() + "\n" * bool(self.source.strip()) + self.show(new)
-        if not self.source or type(new) is not type(old) or type(new) not in (dict, list):
-            return self.show(new)
-        if self.target == "toml":
-            import tomlkit
-
-            return tomlkit.dumps(updated(tomlkit.parse(self.source), old, new, formats.for_toml))
-        return self.yaml.edit(index, old, new)
-
-
-async def _read(ctx: Context, path: str, format: str, printer: Printer) -> tuple[str, list[Value], str]:
+async def _read(
+    ctx: Context, path: str, format: str, dialect: formats.Dialect, options: Options
+) -> tuple[str, list[Value], str]:
     """The text, its documents, and any text to print after them."""
-    how = printer.options.front_matter
+    how = options.front_matter
     if not how:
-        return *await formats.load(ctx, path, format, printer.dialect), ""
+        return *await formats.load(ctx, path, format, dialect), ""
     match = _FRONT_MATTER.match(text := await read_text(ctx, path))
     if not match:
         raise CommandError(f"{path}: no front matter between two lines of ---")
-    rest = text[match.end(1) :] if how == "process" or printer.options.in_place else ""
-    return match[1], await formats.parse(ctx, match[1], "yaml", path, printer.dialect), rest
+    rest = text[match.end(1) :] if how == "process" or options.in_place else ""
+    return match[1], await formats.parse(ctx, match[1], "yaml", path, dialect), rest
 
 
 async def _operands(ctx: Context, options: Options) -> tuple[str, list[str]]:
@@ -228,29 +192,34 @@ async def yq(ctx: Context, options: Options) -> int:
         raise UsageError("props is only an output format")
     converts = (options.source or options.pretty) and not options.in_place
     target = options.target or ("yaml" if converts else first)
-    printer = Printer(
-        options, target, formats.Dialect(options.delimiter, options.prefix, options.content, options.headed)
-    )
+    dialect = formats.Dialect(options.delimiter, options.prefix, options.content, options.headed)
+    if options.in_place and first == target == "csv":
+        dialect = dialect._replace(delimiter=(await open_table(ctx, paths[0], options.delimiter)).delimiter)
+    raw = target != "json" if options.raw is None else options.raw
     engine = await _engine(ctx, expression, dict(options.arg))
     keeps_style = target in ("yaml", "toml") and not options.pretty and (options.in_place or _EDITS.search(expression))
     inputs: list[tuple[str, str, list[Value], str]] = []
+    texts: list[str] = []
     for path in [] if options.no_input else paths:
         format = options.source or _format_of(path)
-        text, documents, rest = await _read(ctx, path, format, printer)
+        text, documents, rest = await _read(ctx, path, format, dialect, options)
+        if options.in_place and format == target in ("ini", "xml"):
+            if not formats.survives(text, documents[0], format, dialect):
+                raise CommandError(f"{path}: -i would lose its comments, quotes or order; write to another file")
+            texts += re.findall(r"\A<\?xml .*?\?>\n?", text)
         inputs.append((path, text if format == target and keeps_style else "", documents, rest))
     if options.slurp or options.no_input:
         inputs = [("-", "", [None if options.no_input else [each for file in inputs for each in file[2]]], "")]
-    texts: list[str] = []
     last, started = None, False
     for engine.path, text, documents, rest in inputs:
-        printer.use(text)
+        printer = Printer(target, dialect, options.indent, raw, text)
         for engine.document, document in enumerate(documents or [None]):
             try:
                 results = await engine.evaluate(document)
                 shown = []
                 for last in results:
-                    is_edit = len(results) == 1
-                    shown.append(printer.show_edit(engine.document, document, last) if is_edit else printer.show(last))
+                    edit = len(results) == 1 and await printer.show_edit(ctx, documents, engine.document, last)
+                    shown.append(edit or printer.show(last))
                     ctx.hold(len(encode(shown[-1])))
                     await ctx.budget.pause()
             except JqError as error:

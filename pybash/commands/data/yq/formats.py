@@ -1,19 +1,23 @@
 """Documents in each format, to and from jq's values. Writing raises `ValueError` for a value that does not fit."""
 
 import re
+from collections import Counter
 from typing import Any, NamedTuple
 
 from pybash.commands import CommandError, Context
-from pybash.commands.data.reading import csv_text, open_table, read_records, read_text, typed
+from pybash.commands.data.reading import NUMBER, Table, csv_text, open_table, read_text
 from pybash.commands.data.yq.yaml_plain import load_plain
+from pybash.commands.data.yq.yaml_scalars import plain_scalar, scalar_text
 from pybash.commands.jq.reader import JsonError, values_in
 from pybash.commands.jq.values import Literal, Value
-from pybash.commands.jq.writer import to_json
+from pybash.kernel.budget import OBJECT_SIZE
 from pybash.limits import LimitExceeded
 from pybash.pattern.watchdog import check
 
 _GROWTH = 16  # of text, when it becomes Python's objects
 _ESCAPE = re.compile(r"(?i)\\(?:\\|ud[89ab]..\\ud[c-f]..|(ud[89a-f]..))")
+_CODE = re.compile(r"\+|-?0[0-9]|[0-9]+[eE][0-9]|.*[eE].?[0-9]{3}|.{25}")
+_INI_VALUE = re.compile(r'"([^"\n]*+)"(?:\s++[#;].*+)?|(.*?)(?:(?<=\S)[ \t]++[#;][ \t].*+)?', re.DOTALL)
 _XML_NAME = re.compile(r"[^\W\d][\w.:-]*")
 
 
@@ -39,6 +43,30 @@ def _bounded(value: Any, room: int) -> Value:
     if isinstance(value, list):
         return [_bounded(item, room - 1) for item in value]
     return value.isoformat().replace("+00:00", "Z") if hasattr(value, "isoformat") else value
+
+
+def _typed(cell: str) -> Value:
+    """A cell as a JSON value. Codes such as 007, 12E34 and +4712345678 stay text."""
+    if NUMBER.fullmatch(cell) and not _CODE.match(cell):
+        return plain_scalar(cell)
+    return {"true": True, "false": False, "": None}.get(cell.lower(), cell)
+
+
+async def read_records(table: Table) -> list[dict[str, Value]]:
+    if repeated := [name for name, count in Counter(table.header).items() if count > 1]:
+        raise CommandError(f"{table.name}: the header has two columns named '{repeated[0]}'")
+    records = []
+    async for rows in table.batches():
+        await table.check_numbers(rows)
+        table.ctx.hold(sum(len(row) * 2 * OBJECT_SIZE + len("".join(row)) for row in rows))
+        records += [dict(zip(table.header, map(_typed, row), strict=True)) for row in rows]
+    return records
+
+
+def _ini_value(text: str) -> Value:
+    """Without its quotes, or a comment after it."""
+    quoted, bare = _INI_VALUE.fullmatch(text).groups()  # type: ignore[union-attr]
+    return _typed(bare) if quoted is None else quoted
 
 
 def _load_toml(text: str, nesting: int) -> Any:
@@ -79,7 +107,7 @@ def _load_ini(text: str) -> Any:
         parser.read_string(f"[{top}]\n" + text, "the file")
     except configparser.Error as error:
         raise ValueError(re.sub(r"\[line +(\d+)\]", lambda m: f"[line {int(m[1]) - 1}]", str(error))) from None
-    sections = {name: {key: typed(value) for key, value in parser.items(name)} for name in parser.sections()}
+    sections = {name: {key: _ini_value(value) for key, value in parser.items(name)} for name in parser.sections()}
     return sections.pop(top) | sections
 
 
@@ -117,7 +145,7 @@ async def load(ctx: Context, path: str, format: str, dialect: Dialect = Dialect(
 
 
 def cell_text(value: Value) -> str:
-    return value if type(value) is str else "" if value is None else to_json(value)
+    return value if type(value) is str else "" if value is None else scalar_text(value)
 
 
 def rows_of(value: list[Value]) -> list[list[str]]:
@@ -132,7 +160,7 @@ def rows_of(value: list[Value]) -> list[list[str]]:
 def for_toml(value: Value) -> Any:
     check(400)
     if type(value) is Literal:
-        return int(value.text) if value.text.isdigit() else float(value)
+        return int(value.text) if value.text.lstrip("-").isdigit() else float(value)
     if value is None:
         raise ValueError("TOML has no null")
     if type(value) is dict:
@@ -165,10 +193,18 @@ def _properties(value: Value, path: str) -> str:
 
 
 def _ini(value: dict[str, Value]) -> str:
+    def shown(item: Value) -> str:
+        text = cell_text(item).replace("\n", "\n\t")
+        if type(item) is not str or _ini_value(text) == text == text.strip() or "\n" in text:
+            return text
+        if _ini_value(f'"{text}"') != text:
+            raise ValueError(f"INI cannot hold the text {item[:40]!r}")
+        return f'"{text}"'
+
     def lines(section: dict[str, Value]) -> str:
         if any(type(item) in (dict, list) or "\n" in key for key, item in section.items()):
             raise ValueError("INI holds only sections of plain values")
-        return "".join(f"{key} = " + cell_text(item).replace("\n", "\n\t") + "\n" for key, item in section.items())
+        return "".join(f"{key} = {shown(item)}\n" for key, item in section.items())
 
     top = lines({key: item for key, item in value.items() if type(item) is not dict})
     sections = [f"[{' '.join(name.splitlines())}]\n{lines(item)}" for name, item in value.items() if type(item) is dict]
@@ -189,3 +225,14 @@ def dump(value: Value, format: str, dialect: Dialect, indent: int = 2) -> str:
 
         return tomlkit.dumps(for_toml(value))
     return _xml(value, dialect, indent) if format == "xml" else _ini(value)
+
+
+def survives(text: str, value: Value, format: str, dialect: Dialect) -> bool:
+    """Whether an INI or XML file would still have its comments and order if it were written again from `value`."""
+    again = dump(value, format, dialect)
+    if format == "ini":
+        return re.sub(r"[\s:=]", "", text).lower() == re.sub(r"[\s:=]", "", again).lower()
+    from xml.etree.ElementTree import canonicalize
+
+    before, after = (canonicalize(each.lstrip(), with_comments=True, strip_text=True) for each in (text, again))
+    return before == after and "<!DOCTYPE" not in text

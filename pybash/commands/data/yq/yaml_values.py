@@ -9,9 +9,8 @@ from ruamel.yaml import YAML, events
 from ruamel.yaml.error import YAMLError
 
 from pybash.commands import Context
-from pybash.commands.data.yq.yaml_plain import plain_scalar
+from pybash.commands.data.yq.yaml_scalars import key_text, plain_scalar
 from pybash.commands.jq.values import Value
-from pybash.commands.jq.writer import to_json
 from pybash.kernel.budget import OBJECT_SIZE
 from pybash.limits import LimitExceeded
 from pybash.pattern.watchdog import check
@@ -40,10 +39,6 @@ def yaml_errors() -> Iterator[None]:
         mark = getattr(error, "problem_mark", None)
         problem = getattr(error, "problem", None) or str(error).partition("\n")[0]
         raise ValueError(f"line {mark.line + 1}: {problem}" if mark else problem) from None
-
-
-def key_text(key: Value) -> str:
-    return key if type(key) is str else to_json(key)
 
 
 def _mapping(items: list[Any], line: int) -> dict[str, Value]:
@@ -89,6 +84,7 @@ async def load_yaml(ctx: Context, text: str) -> list[Value]:
             elif isinstance(event, events.CollectionStartEvent):
                 stack.append((event, items, deepest, size))
                 items, deepest = [], 0
+                anchors.pop(event.anchor, None)
                 if len(stack) > ctx.budget.limits.nesting:
                     raise LimitExceeded("nesting")
                 continue
@@ -98,6 +94,7 @@ async def load_yaml(ctx: Context, text: str) -> list[Value]:
                 if isinstance(event, events.MappingEndEvent):
                     value = _mapping(value, start.start_mark.line + 1)
                 added, weight, anchor = weight, weight + size - size_before, start.anchor
+                anchor = None if anchor in anchors else anchor  # one of the same name inside it came later
                 await ctx.budget.pause()
             else:
                 continue
