@@ -106,6 +106,8 @@ class Job:
         self.streams = options.to_stdout or ctx.name.endswith("cat") or self.tests
         self.level = codec.level if options.level is None else options.level
         self.warning = 1 if codec is BZIP2 else 2
+        if options.suffix == "":
+            raise CommandError("invalid suffix ''")
         if self.level > 9 or (not self.level and codec in (GZIP, BZIP2)):
             raise CommandError(f"invalid option -- '{self.level}'")
 

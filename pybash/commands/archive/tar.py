@@ -2,7 +2,7 @@
 
 from pybash.commands import CommandError, Context, Input, Output, UsageError, command
 from pybash.commands.archive.compression import CODECS, BadData, Compressor, decompress, sniff
-from pybash.commands.archive.tar_format import Reader, pack, padding
+from pybash.commands.archive.tar_format import RECORD, Reader, pack, padding
 from pybash.commands.archive.tar_names import Selection
 from pybash.commands.archive.tar_options import Options
 from pybash.commands.archive.tar_reading import Extractor, members
@@ -22,13 +22,13 @@ async def _reader(ctx: Context, options: Options, plain: bool = False) -> Reader
         source: Input = await ctx.open(options.archive)
     except OSError as error:
         raise CommandError(f"{options.archive}: Cannot open: {error.strerror}") from None
-    codec = await sniff(source)
+    head = await source.read(RECORD)
+    source.unread(head)
+    codec = None if head[257:262] == b"ustar" else await sniff(source)  # a name can look like a magic number
     if plain and (codec or options.codec):
         raise CommandError("Cannot update compressed archives")
-    if not (plain or codec):
-        if not (start := await source.read_block(1)):
-            raise BadData("This does not look like a tar archive")
-        source.unread(start)
+    if not (plain or head):
+        raise BadData("This does not look like a tar archive")
     if options.codec and not codec:
         raise CommandError(f"{options.archive}: not in {options.codec.name} format")
     return Reader(decompress(ctx, source, codec) if codec else source.blocks())

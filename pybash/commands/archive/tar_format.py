@@ -8,6 +8,7 @@ from typing import NamedTuple
 from zlib import adler32
 
 from pybash.commands.archive.compression import BadData
+from pybash.lazy import script_cache
 from pybash.runtime.clock import SECOND
 from pybash.text import decode, encode
 
@@ -16,7 +17,7 @@ END = bytes(RECORD)
 FILE, HARD_LINK, SYMLINK, DEVICE, DIRECTORY, FIFO = b"0", b"1", b"2", b"3", b"5", b"6"
 KINDS = {S_IFREG: FILE, S_IFLNK: SYMLINK, S_IFCHR: DEVICE, S_IFBLK: b"4", S_IFDIR: DIRECTORY, S_IFIFO: FIFO}
 
-_HEADER = struct.Struct("100s8s8s8s12s12s8sc100s8s32s32s16x155s12x")
+_HEADER = struct.Struct("100s24s12s12s8s356s")  # Adler's checksum of the first 148 bytes is their sum, plus one
 _GNU, _POSIX = b"ustar  \0", b"ustar\x0000"
 _LONGEST_EXTENSION = 1 << 20
 
@@ -34,14 +35,9 @@ class Member(NamedTuple):
     group: str = ""
 
 
-def _checksum(header: bytes) -> int:
-    """The sum of the bytes. Adler's is the same, plus one, for a piece too short to overflow."""
-    return (adler32(header[:256]) & 0xFFFF) + (adler32(header[256:]) & 0xFFFF) - 2
-
-
 def _digits(number: int, size: int) -> bytes:
     if 0 <= number < 8 ** (size - 1):
-        return b"%0*o" % (size - 1, number)
+        return b"%0*o\0" % (size - 1, number)
     return (number % (1 << 8 * size) | 128 << 8 * (size - 1)).to_bytes(size)
 
 
@@ -65,12 +61,18 @@ def pack(member: Member, format: str = "gnu") -> bytes:
             if len(text) > 100:
                 note = Member("././@LongLink", kind, size=len(text) + 1, user="root", group="root")
                 long += pack(note) + text + b"\0" + padding(note.size)
-    header = _HEADER.pack(
-        name, b"%07o" % member.mode, _digits(member.uid, 8), _digits(member.gid, 8), _digits(member.size, 12),
-        _digits(member.mtime_ns // SECOND, 12), b" " * 8, member.kind, target, _GNU, encode(member.user),
-        encode(member.group), b"",
-    )  # fmt: skip
-    return b"%b%b%06o\0%b" % (long, header[:148], _checksum(header), header[155:])
+    head, tail, total = _fixed_fields(member.kind, member.mode, target, *member[6:])
+    head = name[:100].ljust(100, b"\0") + head + _digits(member.size, 12) + _digits(member.mtime_ns // SECOND, 12)
+    return b"%b%b%06o\0%b" % (long, head, total + (adler32(head) & 0xFFFF) - 1, tail)
+
+
+@script_cache(maxsize=64)
+def _fixed_fields(
+    kind: bytes, mode: int, target: bytes, uid: int, gid: int, user: str, group: str
+) -> tuple[bytes, bytes, int]:
+    """What many members have in common: the fields before the size, those after the checksum, and the latter's sum."""
+    tail = struct.pack("2s100s8s32s32s183x", b" " + kind, target, _GNU, encode(user), encode(group))
+    return _digits(mode, 8) + _digits(uid, 8) + _digits(gid, 8), tail, sum(tail) + 7 * 32
 
 
 def _pack_posix(member: Member, format: str) -> bytes:
@@ -86,17 +88,24 @@ def _text(field: bytes) -> str:
     return decode(field.partition(b"\0")[0])
 
 
+@script_cache(maxsize=64)
+def _common_fields(head: bytes, tail: bytes) -> tuple[str, bytes, int, tuple[str, int, int, str, str], int]:
+    """What many members have in common: the name's prefix, the kind, the mode, the last fields, and the tail's sum."""
+    kind, target, magic, user, group, prefix = struct.unpack("c100s8s32s32s16x155s12x", tail)
+    mode, uid, gid = map(_number, struct.unpack("8s8s8s", head))
+    directory = _text(prefix) + "/" if prefix[0] and magic == _POSIX else ""
+    return directory, kind, mode & 0o7777, (_text(target), uid, gid, _text(user), _text(group)), sum(tail) + 8 * 32
+
+
 def _unpack(header: bytes) -> Member:
-    name, mode, uid, gid, size, mtime, checksum, kind, target, magic, user, group, prefix = _HEADER.unpack(header)
-    if _number(checksum) != _checksum(header) - sum(checksum) + 8 * 32 or _number(size) < 0:
+    name, head, size, mtime, checksum, tail = _HEADER.unpack(header)
+    directory, kind, mode, rest, total = _common_fields(head, tail)
+    path, size = directory + _text(name), _number(size)
+    if _number(checksum) != total + (adler32(header[:148]) & 0xFFFF) - 1 or size < 0:
         raise ValueError("bad header")
-    path = f"{_text(prefix)}/{_text(name)}" if prefix[0] and magic == _POSIX else _text(name)
     if kind in b"\x0007":
         kind = DIRECTORY if path.endswith("/") else FILE
-    return Member(
-        path, kind, _number(mode) & 0o7777, 0 if kind in b"15" else _number(size), _number(mtime) * SECOND,
-        _text(target), _number(uid), _number(gid), _text(user), _text(group),
-    )  # fmt: skip
+    return Member(path, kind, mode, 0 if kind in b"15" else size, _number(mtime) * SECOND, *rest)
 
 
 def _pax_changes(data: bytes) -> dict[str, int | str]:
@@ -146,9 +155,13 @@ class Reader:
     async def next(self) -> Member | None:
         changes: dict[str, int | str] = {}
         while True:
-            while self._left:
-                await self.read()
-            header = (await self._take(self._padding + RECORD))[self._padding :]
+            start = self._place + self._left + self._padding
+            if len(header := self._block[start : start + RECORD]) == RECORD:
+                self._place = start + RECORD
+            else:
+                while self._left:
+                    await self.read()
+                header = (await self._take(self._padding + RECORD))[self._padding :]
             if not header or header == END:
                 async for _ in self._blocks:  # a compressed stream is checked at its end
                     pass

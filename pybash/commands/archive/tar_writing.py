@@ -130,13 +130,17 @@ class Archiver:
         if self.stored_times and self.stored_times.get(member.name, -1) >= member.mtime_ns // SECOND * SECOND:
             return
         try:
-            header = pack(member, options.format)
-            file = await ctx.fs.open(entry.path) if member.kind == FILE else None
+            data, file = pack(member, options.format), None
+            if member.kind == FILE and member.size <= BLOCK:
+                contents = (await ctx.fs.read_small(entry.path))[: member.size]
+                data += contents.ljust(member.size + -member.size % RECORD, b"\0")
+            elif member.kind == FILE:
+                file = await ctx.fs.open(entry.path)
         except ValueError as error:
             return await ctx.error(f"{entry.path}: {error}; not dumped")
         except OSError as error:
             return await ctx.error(f"{entry.path}: Cannot open: {error.strerror}")
-        await add(header)
+        await add(data)
         if file:
             try:
                 left = member.size

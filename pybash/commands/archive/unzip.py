@@ -115,6 +115,9 @@ class Unpacker:
         names = [name for name in info.filename.split("/") if name not in ("", ".", "..")]
         if not names or (options.junk and info.is_dir()):
             return
+        if ".." in info.filename.split("/") and not (options.junk or options.quiet):
+            ctx.status = ctx.status or 1
+            await self.say(f'warning:  skipped "../" path component(s) in {info.filename}\n')
         path = names[-1] if options.junk else "/".join(names)
         path = join(options.directory, path) if options.directory else path
         old = await fs.probe(path, False)
@@ -139,8 +142,9 @@ class Unpacker:
             await self.say(f"{verb}: {path:<22}  \n")
 
     async def _restore(self, path: str, info: ZipInfo) -> None:
-        await self.ctx.fs.utime(path, self._mtime(info), self._mtime(info))
-        if mode := info.external_attr >> 16 & 0o777:
+        await self.ctx.fs.utime(path, mtime := self._mtime(info), mtime)
+        mode = info.external_attr >> 16 & 0o777
+        if mode and mode != (0o777 if info.is_dir() else 0o666) & ~self.ctx.fs.umask | 0o300 * info.is_dir():
             await self.ctx.fs.chmod(path, mode)
 
     async def finish(self) -> None:
@@ -170,6 +174,10 @@ async def unzip(ctx: Context, options: Options) -> None:
         archive = await load(ctx, path)
     except DAMAGE:
         raise CommandError(f"cannot find the zipfile directory in {path}", 9) from None
+    if not archive.infolist():
+        await ctx.stderr.print(f"warning [{path}]:  zipfile is empty\n")
+        ctx.status = 1
+        return
     wanted, unpacker = any_of(patterns or ["*"], options.ignore_case), Unpacker(ctx, options, archive)
     members = [info for info in archive.infolist() if wanted(info.filename) and not excluded(info.filename)]
     if archive.comment:

@@ -131,20 +131,16 @@ async def zip_command(ctx: Context, options: Options) -> None:
                         report.append(f"deleting: {name}\n")
                     elif not stale:
                         ctx.budget.reserve(previous[name].file_size)
-                        await _store(ctx, archive, previous[name], old.read(name), options.level)
+                        await _store(
+                            ctx, archive, previous[name], old.read(name), 6 * bool(previous[name].compress_type)
+                        )
                     info = info if stale else None
                 if info and (name in previous or options.action != "freshen"):
                     await _store(ctx, archive, info, await _contents(ctx, files[name]), options.level)
                     how = f"{'deflated' if info.compress_type else 'stored'} "
                     how += f"{saving(info.compress_size, info.file_size)}%"
-                    verb = (
-                        "  adding"
-                        if name not in previous
-                        else "freshening"
-                        if options.action == "freshen"
-                        else "updating"
-                    )
-                    report.append(f"{verb}: {name} ({how})\n")
+                    verb = "freshening" if options.action == "freshen" else "updating"
+                    report.append(f"{verb if name in previous else '  adding'}: {name} ({how})\n")
     except DAMAGE:
         raise CommandError(f"Zip file structure invalid ({path})", 3) from None
     if not report:
@@ -157,6 +153,8 @@ async def zip_command(ctx: Context, options: Options) -> None:
     if not options.quiet:
         await (ctx.stderr if path == "-" else ctx.stdout).print("".join(report))
     for entry in reversed(files.values()) if options.move else ():
+        if entry.path == "-":
+            continue
         if not entry.stat.is_dir:
             await ctx.fs.unlink(entry.path)
         elif not await ctx.fs.listdir(entry.path):

@@ -25,3 +25,11 @@ zcat -f f f.gz; mv f.gz g.gz; rm f; gunzip -N g.gz; mkdir d; mv f d; gzip d; gzi
 mkdir d; seq 100 > d/f; echo x > d/g; touch -d '2001-02-03 04:05:06' d/f d/g d; chmod 700 d/g
 zip a d d/f d/g; unzip -l a; unzip -v a.zip; unzip -t a; unzip -p a d/g; unzip -Z1 a; unzip a -d out; stat -c '%a %Y' out/d/g
 unzip -qn a -d out; unzip -oj a -x '*f'; unzip -q a none 2>&1; echo $?; zip a d/g; zip -d a d/f; zip -qr b d -x '*g'; unzip -Z1 b; zip c none; echo $?
+### a first member named like a magic number
+echo a > BZh9; tar cf magic.tar BZh9; tar tf magic.tar
+### adding to a zip leaves the other members as they are stored
+seq 1000 > one; seq 2000 > two; zip -q0 kept one; zip -q kept two; unzip -v kept | awk '/ (one|two)$/ { print $2 }'
+echo hi | zip -qm piped -; echo $?
+### unzip warns of an empty archive and of paths that lead up
+echo a > one; zip -q empty one; zip -qd empty one; unzip -q empty; echo $?
+mkdir in; cd in; zip -q up ../one; unzip -q up; echo $?; unzip -o up; echo $?; gzip -S '' one; echo $?
