@@ -116,6 +116,8 @@ async def pushd(sh: Shell, argv: list[str]) -> int:
         stack = stack[place:] + stack[:place]
     elif rest:
         stack.insert("n" in flags, rest[0])
+    elif "n" in flags:
+        return 0
     elif sh.directories:
         stack[:2] = stack[1::-1]
     else:
@@ -123,7 +125,7 @@ async def pushd(sh: Shell, argv: list[str]) -> int:
     if "n" not in flags:
         await cd(sh, ["cd", "--", stack[0]])
     sh.directories = tuple(stack[1:])
-    return dirs(sh, ["dirs"])
+    return 0 if "n" in flags and place is not None else dirs(sh, ["dirs"])
 
 
 @builtin("popd [-n] [+N | -N]")

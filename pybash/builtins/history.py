@@ -7,6 +7,10 @@ from pybash.runtime.traps import evaluate
 from pybash.text import decode, encode
 
 
+class _Saved(str):
+    """A line that `history -a` leaves out, since it has been in a file."""
+
+
 def _earlier(sh: Shell) -> tuple[str, ...]:
     """The history without the running command."""
     return sh.history[:-1] if "history" in sh.options else sh.history
@@ -33,10 +37,11 @@ async def history(sh: Shell, argv: list[str]) -> int:
         path = operands[0] if operands else sh.setting("HISTFILE") or f"{sh.setting('HOME')}/.history"
         try:
             if "w" in flags or "a" in flags:
-                text = "".join(line + "\n" for line in sh.history)
+                text = "".join(line + "\n" for line in sh.history if "w" in flags or type(line) is not _Saved)
                 await sh.fs.write_bytes(path, encode(text), "w" if "w" in flags else "a", 0o600)
+                sh.history = sh.history if "w" in flags else tuple(map(_Saved, sh.history))
             else:
-                lines = tuple(filter(None, decode(await sh.fs.read_bytes(path)).split("\n")))
+                lines = tuple(map(_Saved, filter(None, decode(await sh.fs.read_bytes(path)).split("\n"))))
                 sh.history += lines[sh.history_read if "n" in flags else 0 :]
                 sh.history_read = len(lines)
         except OSError as error:

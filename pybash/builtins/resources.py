@@ -61,6 +61,9 @@ def ulimit(sh: Shell, argv: list[str]) -> int:
     """Print or lower resource limits: -S the soft and -H the hard one, -a all. What binds a script is `Limits`."""
     options, operands = parse_options(argv, "SHa" + "".join(_RESOURCES))
     flags = dict(options)
+    if operands[1:] and operands[1][:1] == "-":  # as in `ulimit -f 1 -t 2`
+        kinds = [f"-{letter}" for letter in "SH" if letter in flags]
+        return ulimit(sh, argv[: 1 - len(operands)]) or ulimit(sh, [argv[0], *kinds, *operands[1:]])
     letters = list(_RESOURCES) if "a" in flags else [letter for letter in flags if letter in _RESOURCES] or ["f"]
     for letter in letters:
         title, unit, default = _RESOURCES[letter]

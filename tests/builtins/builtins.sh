@@ -34,3 +34,7 @@ compgen -W 'apple apricot "b c"' -- ap; compgen -P '<' -S '>' -X 'a*' -W 'a b'; 
 complete -o nospace -W 'x y' -F fn1 cmd; complete -p cmd; compopt +o nospace cmd; complete; complete -r cmd; complete -p cmd; echo $?
 ### history
 history -s one; history -s two words; history; history -d 1; history 1; history -w h; cat h; history -c; history
+### history -a appends each line once
+history -s a; history -a f; history -s b; history -a f; history -r f; history -a f; cat f
+### several limits at once, and pushd -n
+ulimit -S -f 1000 -t 20; ulimit -f; ulimit -t; ulimit -Ht; cd /tmp; pushd / > /dev/null; pushd -n; dirs; pushd -n +1; dirs
