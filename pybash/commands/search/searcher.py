@@ -142,7 +142,7 @@ class Searcher:
     def _jump(self, blocks: LineSearch, text: str) -> bool:
         """Go from match to match without splitting the other lines, if that is possible."""
         if self.has_context:
-            return not self.invert and self._jump_with_context(blocks, text)
+            return not self.invert and len(text) > WORTHWHILE and self._jump_with_context(blocks, text)
         if self._plain and self.only_matching and self.shows_lines and not (self.needs_numbers or self.invert):
             matches = blocks.findall(text) if self.limit == UNLIMITED else None
             if matches is not None:
@@ -171,7 +171,7 @@ class Searcher:
     def _jump_with_context(self, blocks: LineSearch, text: str) -> bool:
         """Take the block without the middle of each long gap. A spare line stays there, to keep the two sides apart."""
         ends = None if self._is_crowded else blocks.ends(text)
-        if ends is None or len(ends) * _CROWDED > len(text) > WORTHWHILE:
+        if ends is None or len(ends) * _CROWDED > len(text):
             self._is_crowded = ends is not None or self._is_crowded
             return False
         texts, numbers, chosen, start = list[str](), list[int](), list[int](), 0
@@ -193,7 +193,8 @@ class Searcher:
     def _select(self, text: str, lines: list[str]) -> list[int]:
         """The indexes of the selected lines."""
         blocks, wide = self._blocks, not text.isascii()
-        if blocks and (ends := self._find(blocks, text)) is not None:
+        needle = self.regex.literal
+        if blocks and (len(text) > WORTHWHILE or not needle) and (ends := self._find(blocks, text)) is not None:
             matching = _line_numbers(text, ends, 0, 0)
             if not self.invert:
                 return matching
@@ -201,6 +202,10 @@ class Searcher:
             for index in matching:
                 wanted[index] = 0
             return list(compress(count(), wanted))
+        if needle:
+            if self.invert:
+                return [index for index, line in enumerate(lines) if needle not in line]
+            return [index for index, line in enumerate(lines) if needle in line]
         flags = blocks.flags(lines, wide) if blocks else each_matches(self.regex, lines, wide)
         return list(compress(count(), map(not_, flags) if self.invert else flags))
 
