@@ -29,3 +29,6 @@ echo hi > f; rg hi /dev/stdin < f; grep hi /dev/stdin f < f
 ### words with combining marks
 printf 'e\xcc\x81a b\nकमी किताब\nकम नहीं\nสวัสดี ดี\nكَتَبَ\n' > f; rg -o '\w+' f; rg -nw कम f; rg -nwF 'ด' f; rg -n '\ba\b' f; rg -o '[^\w\s]|\W\B' f
 grep -o '\w\+' f; grep -oE '[[:alpha:]]+' f; grep -nw कम f; grep -n '\<a\>' f; sed 's/\b/|/g' f; awk '{ print gsub(/\<\w/, "") }' f
+### file types with several spellings
+touch a.c a.h.in b.cxx b.hpp.in config.ru GNUmakefile.am makefile LICENSE-MIT LICENSED gpl.txt MIT-2 .bashrc zshenv .zlogin bash_profile a.F77 a.xhtml
+for type in c cpp ruby make license sh zsh fortran xml; do echo $type $(rg --files --hidden -t $type -g '!script' | sort); done
