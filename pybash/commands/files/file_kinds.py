@@ -121,7 +121,7 @@ def _text_kind(text: str, description: str, encoding: str) -> Kind:
         return Kind("JSON text data", "application/json", encoding)
     layout, mime = next((kind for matches, kind in _TEXT_TESTS if matches(text, 0, 4096)), ("{}", "text/plain"))
     commas = [re.sub(r'"[^"]*"', "", line).count(",") for line in text.split("\n", 10)[:-1] if "," in text]
-    if mime == "text/plain" and len(commas) > 2 and len(set(commas)) == 1 and commas[0] > 1:
+    if mime == "text/plain" and len(commas) > 2 and len(set(commas)) == 1 and commas[0]:
         return Kind("CSV text", "text/csv", encoding)
     notes = []
     if (longest := max(map(len, text.replace("\r", "\n").split("\n")))) > 300:

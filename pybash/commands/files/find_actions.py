@@ -10,6 +10,7 @@ from pybash.commands.shared.metadata import DEVICE, FILESYSTEM, TYPE_LETTERS, di
 from pybash.commands.shared.owners import group_name, user_name
 from pybash.commands.shared.paths import dir_name
 from pybash.commands.shared.walk import Entry
+from pybash.commands.system.running import run_in_turn
 from pybash.fs.nodes import TYPE
 from pybash.runtime.clock import DAY, SECOND, strftime
 from pybash.runtime.modes import mode_string
@@ -199,7 +200,7 @@ class Command:
         ctx = self.search.ctx
         await self.search.output.flush()
         try:
-            return not await ctx.run(argv, cwd=self.directory)
+            return not await (ctx.run(argv, cwd=self.directory) if self.directory else run_in_turn(ctx, argv))
         except OSError as error:
             await ctx.warn(f"‘{argv[0]}’: {error.strerror}")
             return False

@@ -60,7 +60,7 @@ async def truncate(ctx: Context, options: Options) -> None:
         with Failing("cannot open {} for writing", path):
             if not (stat and stat.is_fifo):
                 await ctx.fs.write_bytes(path, b"", "u")
-        old = reference or (stat and await ctx.fs.measured(stat, path))
+        old = reference or stat
         with Failing("failed to truncate {}", path):
             await ctx.fs.truncate(path, _CHANGES[change](old.size if old else 0, size))
 

@@ -1,11 +1,21 @@
-"""Starting the program that a command such as env or timeout was given."""
+"""Starting the program that a command such as env, timeout or xargs was given."""
 
 import errno
 from collections.abc import Mapping
 
 from pybash.commands import CommandError, Context
+from pybash.kernel import signals
 from pybash.kernel.files import OpenFile
+from pybash.kernel.loader import DEFAULT_PATH, find_program, load
+from pybash.kernel.pipes import PipeEnd
 from pybash.kernel.process import Process
+
+# A shell has its own descriptors and traps. The other two could borrow in turn, to a depth that no limit sees.
+_NEED_A_PROCESS = ("bash", "sh", "find", "xargs")
+
+
+def cannot_start(error: OSError, what: str) -> CommandError:
+    return CommandError(f"{what}: {error.strerror}", 127 if error.errno == errno.ENOENT else 126)
 
 
 async def start(
@@ -20,5 +30,33 @@ async def start(
     try:
         return await ctx.spawn(argv, fds=fds, env=env, cwd=cwd)
     except OSError as error:
-        status = 127 if error.errno == errno.ENOENT else 126
-        raise CommandError(f"{message.format(argv[0])}: {error.strerror}", status) from None
+        raise cannot_start(error, message.format(argv[0])) from None
+
+
+def outcome(ctx: Context, status: int, signal: int | None) -> int:
+    """The status, or minus the signal that ended the program. Commands report SIGPIPE as a status."""
+    if status == 128 + signals.PIPE and isinstance(output := ctx.stdout.file, PipeEnd) and not output.pipe.readers:
+        return -signals.PIPE
+    return -signal if signal else status
+
+
+async def run_in_turn(ctx: Context, argv: list[str], stdin: OpenFile | None = None) -> int:
+    """`ctx.run` for one of many programs, giving its `outcome`. It borrows our process, which halves the cost."""
+    process = ctx.process
+    path = await find_program(ctx.fs, argv[0], ctx.env.get("PATH", DEFAULT_PATH))
+    name, arguments = await load(process, path, argv) if path else ("", argv)
+    if not name or name in _NEED_A_PROCESS or 0 not in process.fds:
+        child = await ctx.spawn(argv, fds={0: stdin} if stdin else None)
+        return outcome(ctx, await child.wait(), child.signal)
+    await ctx.budget.pause()
+    own = process.fds[0]
+    process.fds[0] = stdin or own
+    try:
+        status = await process.kernel.programs[name](process, arguments, dict(ctx.env))
+    except signals.Killed as killed:
+        if killed.signal != signals.PIPE:
+            raise
+        return -killed.signal
+    finally:
+        process.fds[0] = own
+    return status and outcome(ctx, status & 255, None)

@@ -7,6 +7,7 @@ from itertools import count, islice, repeat, takewhile
 from operator import truediv
 
 from pybash.commands import Arguments, CommandError, Context, UsageError, command, flag, operands, option
+from pybash.lazy import script_cache
 from pybash.runtime.printf import Directive, parse_format
 
 _BATCH = 1000
@@ -49,6 +50,9 @@ class Number:
         return int(self.units * 10 ** (places - self.places))
 
 
+_number = script_cache(maxsize=64)(Number)
+
+
 def _directive(text: str) -> tuple[str, Directive, str]:
     pieces = parse_format(text)
     found = [(place, piece) for place, piece in enumerate(pieces) if isinstance(piece, Directive)]
@@ -84,12 +88,8 @@ def _counting(first: int, last: int, separator: str) -> Iterator[str]:
 
 
 def _runs(ctx: Context, options: Options) -> Iterator[str]:
-    numbers = [Number(text) for text in options.numbers]
-    first, step, last = (
-        numbers[0] if numbers[1:] else Number("1"),
-        numbers[1] if numbers[2:] else Number("1"),
-        numbers[-1],
-    )
+    *others, last = map(_number, options.numbers)
+    first, step = [*others, _number("1"), _number("1")][:2]
     if first.infinite or step.infinite:
         raise UsageError("only the last number may be infinite")
     if not step.units:

@@ -18,10 +18,8 @@ from pybash.commands import (
     option,
     refused,
 )
-from pybash.commands.system.running import start
-from pybash.kernel import signals
+from pybash.commands.system.running import cannot_start, outcome, run_in_turn, start
 from pybash.kernel.files import Device, OpenFile
-from pybash.kernel.pipes import PipeEnd
 from pybash.kernel.process import Process
 from pybash.kernel.waiting import WaitQueue
 from pybash.syntax.escapes import unescape
@@ -175,27 +173,27 @@ class Runner:
         ctx, options = self.ctx, self.options
         if options.verbose:
             await ctx.stderr.print(" ".join(map(quote_name, argv)) + "\n")
+        self.started += 1
+        if self.slots == 1 and not options.slot_variable:
+            try:
+                status = await run_in_turn(ctx, argv, self.fds.get(0))
+            except OSError as error:
+                raise cannot_start(error, argv[0]) from None
+            return self._judge(status)
         slot = 0
         while slot in self.running:
             slot += 1
         env = ctx.env | {options.slot_variable: str(slot)} if options.slot_variable else None
-        child = await start(ctx, argv, "{}", self.fds, env)
-        self.started += 1
-        if self.slots > 1:
-            self.running[slot] = child
-            await self.wait(self.slots - 1)
-        elif await child.wait():
-            self._failed(child)
+        self.running[slot] = await start(ctx, argv, "{}", self.fds, env)
+        await self.wait(self.slots - 1)
 
-    def _failed(self, child: Process) -> None:
-        output, signal = self.ctx.stdout.file, child.signal
-        if child.status == 128 + signals.PIPE and isinstance(output, PipeEnd) and not output.pipe.readers:
-            signal = signals.PIPE  # a command reports that signal as a status
-        if signal:
-            raise CommandError(f"{self.command[0]}: terminated by signal {signal}", 125)
-        if child.status == 255:
+    def _judge(self, status: int) -> None:
+        if status < 0:
+            raise CommandError(f"{self.command[0]}: terminated by signal {-status}", 125)
+        if status == 255:
             raise CommandError(f"{self.command[0]}: exited with status 255; aborting", 124)
-        self.ctx.status = 123
+        if status:
+            self.ctx.status = 123
 
     async def wait(self, at_most: int) -> None:
         """Until no more than that many are running."""
@@ -211,8 +209,7 @@ class Runner:
                 await WaitQueue()
                 continue
             del self.running[slot]
-            if child.status:
-                self._failed(child)
+            self._judge(outcome(self.ctx, child.status, child.signal))
 
 
 def _settle(options: Options) -> None:

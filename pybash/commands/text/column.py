@@ -5,10 +5,11 @@ from itertools import chain
 from operator import add
 
 from pybash.commands import Arguments, CommandError, Context, command, flag, operands, option, refused
-from pybash.commands.shared.bulk import Memo, cut_into, interleaved
+from pybash.commands.shared.bulk import Memo, cut_into, format_rows
 from pybash.commands.text.options import integer
 from pybash.commands.text.widths import is_narrow, width
 from pybash.kernel.budget import OBJECT_SIZE
+from pybash.text import encode
 
 
 class Options(Arguments):
@@ -87,9 +88,15 @@ def _json(name: str, names: list[str], rows: list[list[str]], shown: list[int]) 
     return ["{", f"   {dumps(name.lower(), ensure_ascii=False)}: [", f"      {objects}", "   ]", "}"]
 
 
+def _has_plain_blanks(lines: list[str]) -> bool:
+    """Whether `str.split` would see no white space but spaces and tabs."""
+    text = "".join(lines).replace("\t", " ")
+    return is_narrow(text) or text.isprintable()
+
+
 def _split(lines: list[str], options: Options) -> list[list[str]]:
     separators, splits = options.separators, min(options.limit, 1 << 30) - 1
-    if separators is None and "".join(lines).replace("\t", " ").isprintable():  # `split` sees no other white space
+    if separators is None and _has_plain_blanks(lines):
         return [line.split(None, splits) for line in lines]
     if separators and len(separators) == 1:
         return [line.split(separators, splits) for line in lines]
@@ -99,30 +106,46 @@ def _split(lines: list[str], options: Options) -> list[list[str]]:
     return [row if row[-1] else row[:-1] for row in rows] if separators is None else rows
 
 
-def _table(ctx: Context, lines: list[str], options: Options) -> str:
+def _cells(ctx: Context, lines: list[str], options: Options, least: int) -> tuple[list[str], int]:
+    """Row after row, filled out to the same number of columns; and that number."""
+    separator, count = options.separators, len(_split(lines[:1], options)[0])
+    if count >= least and not options.limit and (separator is None or len(separator) == 1):
+        # Usually all rows are alike. Then one split does, and leaves marks that stand for the line ends in step.
+        mark = "{0}\0{0}".format(separator or " ")
+        if (text := mark.join(lines)).count("\0") == len(lines) - 1 and (separator or _has_plain_blanks(lines)):
+            cells = text.split(separator)
+            if len(cells) + 1 == (count + 1) * len(lines) and cells[count :: count + 1] == ["\0"] * (len(lines) - 1):
+                del cells[count :: count + 1]
+                return cells, count
     rows = _split(lines, options)
-    names = options.names.split(",") if options.names else []
-    count = max(max(map(len, [names, *rows])), 1)
+    count = max(least, *map(len, rows))
     ctx.budget.reserve(count * len(rows) * OBJECT_SIZE)
+    return list(chain.from_iterable([row + [""] * (count - len(row)) for row in rows])), count
+
+
+def _table(ctx: Context, lines: list[str], options: Options) -> str:
+    names = options.names.split(",") if options.names else []
+    cells, count = _cells(ctx, lines, options, len(names) or 1)
     hidden, right = set(_columns(options.hidden, names, count)), set(_columns(options.right, names, count))
     shown = [at for at in dict.fromkeys([*_columns(options.order, names, count), *range(count)]) if at not in hidden]
-    if names and not (options.no_headings or options.json):
-        rows.insert(0, names)
-    rows = [row if len(row) == count else row + [""] * (count - len(row)) for row in rows]
     if options.json:
-        return "\n".join(_json(options.name, names, rows, shown)) + "\n"
-    flat, columns, size = list(chain.from_iterable(rows)), list[list[str]](), 0
-    for at in shown:  # each cell, and a string of what follows or precedes it
-        cells, gap = flat[at::count], "\n" if at == shown[-1] else options.gap
-        if at == shown[-1] and at not in right:
-            columns += cells, [gap] * len(rows)
-            continue
-        widths = _widths(cells)
-        widest, used = max(kinds := set(widths)), gap * (at not in right)
-        ctx.budget.reserve(size := size + (widest + len(gap)) * len(rows))
-        pads = list(map({kind: " " * (widest - kind) + used for kind in kinds}.__getitem__, widths))
-        columns += (pads, cells, [gap] * len(rows)) if at in right else (cells, pads)
-    return "".join(interleaved(*columns)) if columns else "\n"
+        return "\n".join(_json(options.name, names, cut_into(cells, count), shown)) + "\n"
+    if names and not options.no_headings:
+        cells[:0] = names + [""] * (count - len(names))
+    narrow = is_narrow("".join([*lines, *names]).replace("\t", " " if options.separators is None else "\t"))
+    specs, columns, size = [], [], 0
+    for at in shown:
+        column, widest = cells[at::count], 0
+        if at != shown[-1] or at in right:
+            widths = map(len, column) if narrow else _widths(column)
+            widest = max(widths)
+            ctx.budget.reserve(size := size + (widest + len(options.gap)) * len(column))
+            if not narrow:
+                pads = map({used: " " * (widest - used) for used in set(widths)}.__getitem__, widths)
+                column, widest = list(map(add, *((pads, column) if at in right else (column, pads)))), 0
+        specs.append(f"%{'-' * (at not in right)}{widest or ''}s")
+        columns.append(column)
+    return format_rows(options.gap.replace("%", "%%").join(specs) + "\n", *columns) if columns else "\n"
 
 
 @command("column")
@@ -135,6 +158,8 @@ async def column(ctx: Context, options: Options) -> None:
     async for source in ctx.inputs(options.files):
         async for block in source.line_blocks():
             ctx.hold(2 * len(block) + OBJECT_SIZE * block.count(b"\n"))
+            if options.table or options.json:
+                ctx.hold(OBJECT_SIZE * (len(block) - len(block.translate(None, encode(options.separators or " \t")))))
             texts = block.decode("utf-8", "backslashreplace").removesuffix("\n").split("\n")
             lines += (
                 [text if text.strip() else "" for text in texts] if options.keep_empty else filter(str.strip, texts)

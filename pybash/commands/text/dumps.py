@@ -17,7 +17,7 @@ C_NAMES = [
 ]
 CONTROL_NAMES = "nul soh stx etx eot enq ack bel bs ht nl vt ff cr so si dle dc1 dc2 dc3 dc4 nak syn etb can em sub esc"
 CONTROL_NAMES += " fs gs rs us"
-CHUNK = 1 << 14
+_CHUNK = 1 << 14
 
 
 def byte_count(complaint: str) -> Callable[[str], int]:
@@ -58,9 +58,9 @@ class Stretch:
             if self.unskipped and source.stat().is_file:
                 start = source.file.seek(0, os.SEEK_CUR)
                 self.unskipped -= source.file.seek(min(start + self.unskipped, source.stat().size)) - start
-            while self.unskipped and (block := await source.read_block(min(self.unskipped, CHUNK))):
+            while self.unskipped and (block := await source.read_block(min(self.unskipped, _CHUNK))):
                 self.unskipped -= len(block)
-            while self.left and (block := await source.read_block(min(self.left, CHUNK))):
+            while self.left and (block := await source.read_block(min(self.left, _CHUNK))):
                 self.left -= len(block)
                 pending += block
                 if whole := len(pending) // width * width:

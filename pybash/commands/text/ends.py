@@ -7,6 +7,7 @@ from typing import NamedTuple
 from pybash.commands import Context, Input, either, flag, operands
 from pybash.commands.shared.sizes import parse_size
 from pybash.commands.text.options import LineOptions
+from pybash.lazy import script_cache
 
 CANNOT_OPEN = "cannot open {quoted} for reading: {reason}"
 CANNOT_READ = "error reading {quoted}: {reason}"
@@ -18,6 +19,7 @@ class Amount(NamedTuple):
     in_bytes: bool = False
 
 
+@script_cache(maxsize=64)
 def line_amount(text: str, in_bytes: bool = False) -> Amount:
     sign = text[:1] if text[:1] in ("+", "-") else ""
     try:

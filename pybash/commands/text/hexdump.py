@@ -78,7 +78,8 @@ def _piece(text: str, start: str, kind: str, size: int | None) -> Piece:
     directive = parse_format(start + ("s" if kind in _CHARACTERS else kind[-1]))[0]
     assert isinstance(directive, Directive)
     if kind[:2] in ("_a", "_A"):
-        return Piece(text, "", directive.integer, directive.width)
+        plain = re.fullmatch(r"%0?([1-9])\.\1", start)  # Python's % means the same by these, and is far quicker
+        return Piece(text, "", f"%0{plain[1]}{kind[-1]}".__mod__ if plain else directive.integer, directive.width)
     if kind == "s":
         if not (size := size or directive.precision):
             raise CommandError("%s requires a precision or a byte count")

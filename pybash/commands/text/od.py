@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from pybash.commands import Arguments, CommandError, Context, command, either, flag, operands, option, refused
 from pybash.commands.shared.bulk import Memo, cut_into, format_rows, interleaved
-from pybash.commands.text.dumps import C_NAMES, CHUNK, CONTROL_NAMES, Stretch, byte_count, dotted
+from pybash.commands.text.dumps import C_NAMES, CONTROL_NAMES, Stretch, byte_count, dotted
 from pybash.lazy import script_cache
 
 _NAMES = [*CONTROL_NAMES.split(), "sp", *map(chr, range(33, 127)), "del"] * 2
@@ -152,12 +152,13 @@ async def od(ctx: Context, options: Options) -> None:
     if width <= 0 or width % unit:
         await ctx.warn(f"warning: invalid width {width}; using {unit} instead")
         width = unit
-    ctx.budget.reserve(max(width, CHUNK) * 128 * len(formats))
+    ctx.budget.reserve(width * 128 * len(formats))
     line_width = max((form.width + 1) * (width // form.size) for form in formats)
     printers = [_row_printer(form, width, line_width, ">" if options.endian == "big" else "<") for form in formats]
     template = address + (" " * len(address % 0)).join(["%s\n"] * len(printers))
 
     def show(offset: int, rows: bytes) -> str:
+        ctx.budget.reserve(len(rows) * 32 * len(formats))
         return format_rows(template, range(offset, offset + len(rows), width), *[each(rows) for each in printers])
 
     end = await stretch.dump(width, options.skip, show, not options.verbose)

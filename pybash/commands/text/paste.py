@@ -8,6 +8,7 @@ from pybash.commands.shared.bulk import interleaved
 from pybash.commands.text.options import LineOptions
 from pybash.text import encode
 
+_CELLS = 1 << 11  # `join` is quickest on lists that stay in the cache
 _ESCAPES = {b"0": b"", b"b": b"\b", b"f": b"\f", b"n": b"\n", b"r": b"\r", b"t": b"\t", b"v": b"\v"}
 
 
@@ -70,7 +71,7 @@ async def _parallel(ctx: Context, sources: list[Input], options: Options) -> Non
         for source, cursor in cursors.items()
         if await cursor.fill()
     ]:
-        rows = max(min(at_hand), 1)
+        rows = max(min(*at_hand, _CELLS // len(sources)), 1)
         ctx.budget.reserve(rows * len(sources) * 16)
         cells = [cell for gap in gaps for cell in (b"", gap)] * rows
         for source, cursor in cursors.items():

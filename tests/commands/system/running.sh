@@ -23,3 +23,5 @@ g -o ab:c:: -l long:,lower -- x -ab1 -c -c2 --lon=3 "it's" -- -a; g -o +a -- -a 
 uuidgen -s -n @dns -N example.org; uuidgen -m -n @url -N x; uuidgen | grep -cE '^[0-9a-f-]{14}4[0-9a-f-]{21}$'
 ### xargs stops when nobody reads its commands' output
 yes | xargs -n1 basename 2>/dev/null | head -1; echo "${PIPESTATUS[@]}"
+### xargs keeps its input from its commands, and survives their SIGPIPE
+seq 3 | xargs -I{} cat; echo $?; seq 3 > f; { xargs -a f -n2 head -qn1 - 2>/dev/null; cat; } < f; yes | { xargs -n1 echo 2>/dev/null; echo $? > s; } | head -1; cat s; seq 9 | timeout 0.1 xargs -n1 sleep; echo $?

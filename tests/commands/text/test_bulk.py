@@ -57,6 +57,10 @@ def samples(kind, seed):
         pairs.append([sorted(b"%d %d" % (random.randrange(300), n) for n in range(150)) for _ in range(2)])
         return [[b"\n".join(side) + random.choice([b"", b"\n"]) for side in pair] for pair in pairs]
     texts = [lines(random, size, kind == "bytes") for size in (0, 1, 30, 150)]
+    if kind == "text":
+        row = "{} {},{}\t{},{}"
+        texts += [[row.format(*random.choices(words, k=5)).encode() for _ in range(40)] for words in (WORDS, WORDS[:9])]
+        texts.append([b"a b,c", b"d", b"e f g,h,i"])  # as many fields as a regular table
     if kind == "bytes":
         texts += [[b"a"] * 700 + [b""] * 300 + [b"A"] * 129 + [b"a"] * 128 + texts[2], sorted(texts[3])]
     return [[b"\n".join(text) + end] for text in texts for end in (b"", b"\n") if text or not end]

@@ -16,6 +16,7 @@ _KEEP, _UNMATCHED, _COMMON = 0, 1, 2
 # After this many steps, a search of more than `_HASTY_COST` edits settles for a good split instead of the best.
 _PATIENCE = 3_000_000
 _HASTY_COST = 32
+_UNMATCHED_RUN, _CHANGED_RUN = re.compile(b"\1(?:[\1\2]*\1)?"), re.compile(b"\1\1*")
 
 Items = Sequence[Hashable]
 
@@ -50,7 +51,9 @@ def _set_aside(items: Items, others: Items) -> bytearray:
     if len(others) - len(kinds) >= many:
         kinds |= {item: _COMMON for item, times in Counter(others).items() if times > many}
     found, marks = bytes(map(kinds.get, items, repeat(_UNMATCHED))), bytearray(len(items))
-    for run in re.finditer(b"\1(?:[\1\2]*\1)?", found):
+    if _COMMON not in found:
+        return bytearray(found)
+    for run in _UNMATCHED_RUN.finditer(found):
         (start, end), text = run.span(), run[0]
         if common := text.count(_COMMON):
             too_long = 1 + (1 << max((len(text) // 4).bit_length() - 1, 0) // 2)
@@ -139,7 +142,7 @@ class _Search:
 def _runs(marks: bytearray) -> dict[int, tuple[int, int]]:
     """Each run of changed lines, under the number of unchanged lines before it."""
     runs, changed = {}, 0
-    for run in re.finditer(b"\1\1*", marks):
+    for run in _CHANGED_RUN.finditer(marks):
         runs[run.start() - changed] = run.span()
         changed += len(run[0])
     return runs
