@@ -15,9 +15,10 @@ VALUES = ["a", "two words", "1", "-2.5", "0755", "0x1F", "true", "~", "null", ".
 VALUES += ["'q # r'", '"1"', '""', "[]", "{}", "[a, 1,'b c']", "http://x/y?z=[1]", "a # note", "2024-01-01", "- a", ""]
 VALUES += ["'it''s'", r'"a\n\"\u00e9"', "{a: [1, {b: c d}], 'e': -1,}", "[\n  a,\n  b\n]", "&x 1", "&x {k: v}", "*x"]
 VALUES += ["|\n    a\n\n     # b", ">-\n    a\n    b\n\n    c\n     d\n    e", "a\n    b\n\n    c", "\n    a b"]
-VALUES += ["'a\n    b'", '"a \n\n    b"', "--flag", "a\n# note"]
+VALUES += ["'a\n    b'", '"a \n\n    b"', "--flag", "a\n# note", "|\n    a\n \n      "]
 ODDITIES = ["- ", "-", " ", ": ", ":", "#", " #", "\n", "\n---\n", "\t", "'", '"', "&x ", "|", "...", ",", "]", "\x85"]
 ODDITIES += ["\n  \n", "\\", "? ", "!", "{", "\n      # deep\n"]
+LAYOUTS = [{}, {"indent": 1}, {"separators": ",:"}]
 
 
 def lines(random, depth):
@@ -54,6 +55,8 @@ def test_it_reads_what_ruamel_does_or_declines(monkeypatch):
     loaders = counting(formats.load_plain, accepted), declining
     for _ in range(ROUNDS):
         text = "\n".join(lines(random, 0)) + "\n" * (random.random() < 0.9)
+        if random.random() < 0.1:
+            text = json.dumps({"a": random.sample(VALUES, 2), "b": {"c": [-1.5, None]}}, **random.choice(LAYOUTS))
         for _ in range(random.choice([0, 1, 2])):
             place = random.randrange(len(text))
             text = text[:place] + random.choice(ODDITIES) + text[place:]

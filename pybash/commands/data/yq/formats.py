@@ -229,10 +229,14 @@ def dump(value: Value, format: str, dialect: Dialect, indent: int = 2) -> str:
 
 def survives(text: str, value: Value, format: str, dialect: Dialect) -> bool:
     """Whether an INI or XML file would still have its comments and order if it were written again from `value`."""
-    again = dump(value, format, dialect)
-    if format == "ini":
-        return re.sub(r"[\s:=]", "", text).lower() == re.sub(r"[\s:=]", "", again).lower()
-    from xml.etree.ElementTree import canonicalize
+    try:
+        texts = text.lstrip(), dump(value, format, dialect)
+        if format == "ini":
+            before, after = (re.sub(r"[\s:=]", "", each).lower() for each in texts)
+        else:
+            from xml.etree.ElementTree import canonicalize
 
-    before, after = (canonicalize(each.lstrip(), with_comments=True, strip_text=True) for each in (text, again))
+            before, after = (canonicalize(each, with_comments=True, strip_text=True) for each in texts)
+    except (ValueError, SyntaxError):
+        return False
     return before == after and "<!DOCTYPE" not in text

@@ -6,6 +6,7 @@ ruamel.yaml takes thirty times as long. It reads what this declines, such as tag
 import re
 from collections.abc import Iterator
 from json.decoder import scanstring  # type: ignore[attr-defined]
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from pybash.commands import Context
@@ -18,7 +19,7 @@ from pybash.pattern.watchdog import check
 _QUOTED = r""""(?:[^"\\]++|\\.)*+"|'(?:[^']++|'')*+'"""
 _FOLDED = rf"{PLAIN}(?:\n++ ++(?![#:]|-[ \n]){PLAIN_REST}(?<=[^ ])(?=\n))*+"
 _FLOW = rf"""[\[{{](?:[^'"#\n ]++| ++(?![#\n])|{_QUOTED}|(?<![\]}}])\n|\n(?= *+[\]}}]))*+"""
-_BLOCK = r"[|>]-?(?: ++(?:#.*+)?)?\n++(?P<margin> ++)[^\t\n].*+(?:\n++(?P=margin).*+)*+(?=\n)(?!(?: *+\n)++(?P=margin))"
+_BLOCK = r"[|>]-?(?: ++(?:#.*+)?)?\n++(?P<margin> ++)[^\t\n].*+(?:\n++(?P=margin).*+)*+(?=\n)(?!(?: *+\n)+?(?P=margin))"
 ENTRY = re.compile(
     r"(?: *+(?:#.*+)?\n)*+"
     rf"(?:(?P<head>(?!---|\.\.\.)(?P<lead> *+(?:-(?: ++|(?=\n)))*+)(?:(?P<key>{PLAIN}|{_QUOTED}):(?=[ \n]))?+)"
@@ -29,7 +30,7 @@ ENTRY = re.compile(
 """After any comments: the dashes and key that start a line, and a value unless the entries below are that."""
 _FLOW_TOKEN = re.compile(
     rf"[ \n]*+({_QUOTED}|(?:[\w/$~+]|[-.](?!\.\.)[\w./])"
-    r"(?:[^][{},:?#\s]++|:(?=[\w/])| ++(?=[\w/$(.-]))*+|(?<![ \n]): |.)",
+    r"(?:[^][{},:?#\s]++|:(?=[\w/])| ++(?=[\w/$(.-]))*+|(?<![ \n]):(?= )|(?<=\"):|:?.|\Z)",
     re.DOTALL,
 )
 _DEEPEST_FLOW = 10
@@ -72,18 +73,21 @@ def _key(source: str) -> Any:
 
 def _flow(token: str, tokens: Iterator[str], room: int) -> Value:
     if token not in ("[", "{"):
-        if token == ": " or "\n" in token or not (token[1:] or token.isalnum()):
+        if token[:1] == ":" or "\n" in token or not (token[1:] or token.isalnum()):
             raise _IrregularError
         return _scalar(token)
     if room < 1:
         raise _IrregularError
+    check()
     items: Any = [] if token == "[" else {}
     closing = "]" if token == "[" else "}"
     while (token := next(tokens, ":")) != closing:
+        if len(items) & 255 == 255:
+            check()
         item = _flow(token, tokens, room - 1)
         if closing == "]":
             items.append(item)
-        elif next(tokens, "") != ": " or (key := key_text(item)) in items:
+        elif next(tokens, "") != ":" or (key := key_text(item)) in items:
             raise _IrregularError
         else:
             items[key] = _flow(next(tokens, ":"), tokens, room - 1)
@@ -97,8 +101,7 @@ def _flow(token: str, tokens: Iterator[str], room: int) -> Value:
 def _value(source: str, margin: str | None, column: int) -> Value:
     """Lines after the first have to be further in than `column`."""
     if source[0] in "[{":
-        check()
-        tokens = iter(_FLOW_TOKEN.findall(source))
+        tokens = map(itemgetter(1), _FLOW_TOKEN.finditer(source))
         value = _flow(next(tokens), tokens, _DEEPEST_FLOW)
         if next(tokens, ""):
             raise _IrregularError
@@ -163,6 +166,8 @@ async def _document(ctx: Context, outline: Outline) -> Value:
         if head is None:
             break
         start = found.start()
+        if not (head or start or anchor) and source and source[0] in "[{" and found.end() == len(outline.text):
+            return _value(source, None, -1)  # JSON, say
         for column, key in heads.get(head) or heads.setdefault(head, _steps(lead, name)):
             kind = list if key is None else dict
             if vacancy is not _FILLED and (column > last or (column == last and kind is list and type(vacancy) is str)):
@@ -214,8 +219,8 @@ async def load_plain(ctx: Context, text: str) -> Documents | None:
     ctx.budget.reserve(size)
     if not text.replace("\n", "").replace("\t", "").isprintable():
         return None
-    if not text.endswith("\n") and not re.search(r"[|>]-?(?: .*+)?\n", text):  # it would be part of a block scalar
-        text += "\n"
+    if not text.endswith("\n") and not re.search(r"[|>]-?(?: .*+)?\n", text[: text.rfind("\n") + 1]):
+        text += "\n"  # unless it could become part of a block scalar
     parts = re.split(r"(?m)^---\n", text) if "---\n" in text else [text]
     documents = Documents()
     documents.outlines = [Outline(part, {}) for part in parts[bool(re.fullmatch(r"(?:#.*+\n|\n)*+", parts[0])) :]]

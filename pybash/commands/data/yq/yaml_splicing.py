@@ -50,9 +50,9 @@ class _Splicer:
         self.moves_lines = True
 
     def edit(self, old: Any, new: Any) -> None:
-        column, entries = self.blocks[id(old)]
-        if not new or (type(old) is dict and is_reordered(old, new)):
+        if id(old) not in self.blocks or not new or (type(old) is dict and is_reordered(old, new)):
             raise _IntricateError
+        column, entries = self.blocks[id(old)]
         for action, key, value in differences(old, new):
             if action == "change":
                 self._change(old, key, value)
