@@ -5,17 +5,14 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 Used = tuple[Sequence[str], Sequence[str]]  # an option under all its spellings, and the text of its value
-_SYNONYMS = {
-    ".": "source",
-    "[": "test",
-    "egrep": "grep",
-    "fgrep": "grep",
-    "gawk": "awk",
-    "python": "python3",
-    "readarray": "mapfile",
-    "sh": "bash",
-    "typeset": "declare",
-}
+_SYNONYMS = ". source, [ test, awk gawk, bash sh, declare typeset, http https, mapfile readarray, python python3"
+_SYNONYMS += ", bun deno js-exec node ts typescript"
+_RULED_BY = {name: group.split() for group in _SYNONYMS.split(", ") for name in group.split()}
+"""The names whose rules bind a command. Those below are one program with options preset, so only in this direction."""
+for _program, *_presets in map(
+    str.split, ("grep egrep fgrep", "gzip gunzip zcat", "bzip2 bunzip2 bzcat", "xz unxz xzcat")
+):
+    _RULED_BY |= {name: [name, _program] for name in _presets}
 
 
 class Flags(NamedTuple):
@@ -105,7 +102,7 @@ class Policy:
         return cls(mode=mode, flags=flags, **_fields(top.get("commands", {}), "commands", ["allow", "deny"]))
 
     def command_refusal(self, name: str, is_program: bool = True) -> str | None:
-        names = {name, _SYNONYMS.get(name, name)}
+        names = set(_RULED_BY.get(name, [name]))
         if names & self.deny or ("*" in self.deny and is_program):
             return "the command is denied"
         if self.mode == "allowlist" and is_program and not (names | {"*"}) & self.allow:
@@ -113,7 +110,7 @@ class Policy:
         return None
 
     def rules_for(self, name: str) -> list[Flags]:
-        return [self.flags[key] for key in dict.fromkeys((name, _SYNONYMS.get(name, name), "*")) if key in self.flags]
+        return [self.flags[key] for key in (*_RULED_BY.get(name, [name]), "*") if key in self.flags]
 
 
 def _names(names: Any, what: str) -> frozenset[str]:

@@ -203,3 +203,16 @@ def test_an_operand_can_be_a_list():
 def test_a_script_too_deep_for_a_plugin_meets_a_limit(depth):
     script = "if :; then : | " * depth + ":" + "; fi" * depth
     assert Bash(hooks=Hooks(transforms=[Tee("/tmp")])).exec(script).limit == "nesting"
+
+
+@pytest.mark.parametrize(("denied", "script"), [("gawk", "awk 1"), ("sh", "bash -c :"), ("gzip", "gunzip -z")])
+def test_a_denial_covers_the_other_names_of_a_program(denied, script):
+    assert Bash(policy=Policy(deny=[denied])).exec(script).exit_code == 126
+
+
+def test_a_boolean_operand_is_true_or_false():
+    def switch(ctx, on: bool, *, level: Annotated[int, "-l"] | None = None):
+        return f"{on!r} {level}\n"
+
+    result = Bash(commands=[switch]).exec("switch false -l 2; switch maybe")
+    assert (result.stdout, result.exit_code) == ("False 2\n", 2)

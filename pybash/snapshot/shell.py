@@ -68,7 +68,9 @@ def _plain(value: Any) -> Any:
     """A copy in JSON's own types."""
     if isinstance(value, dict):
         return {key: _plain(item) for key, item in value.items()}
-    return [_plain(item) for item in value] if isinstance(value, list | tuple) else value
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    return str(value) if isinstance(value, str) else value
 
 
 def dump(state: State, fs: FileSystem) -> dict[str, Any]:

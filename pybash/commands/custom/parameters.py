@@ -45,14 +45,17 @@ def parameters_of(function: Callable[..., Any]) -> list[Parameter]:
 def parameter(name: str, hint: Any, default: Any, passed: Any) -> Parameter:
     """`passed` is the `kind` of an `inspect.Parameter`."""
     notes: list[str] = []
-    if get_origin(hint) is Annotated:
-        hint, *notes = get_args(hint)
-    if get_origin(hint) in (Union, UnionType):
-        hint = next(member for member in get_args(hint) if member is not NoneType)
+    while get_origin(hint) in (Annotated, Union, UnionType):
+        if get_origin(hint) is Annotated:
+            hint, *notes = get_args(hint)
+        else:
+            hint = next(member for member in get_args(hint) if member is not NoneType)
     repeats = get_origin(hint) is list
     hint = get_args(hint)[0] if repeats else hint
     choices = {str(choice): choice for choice in get_args(hint)} if get_origin(hint) is Literal else {}
-    if not choices and hint not in (str, bytes, int, float, bool):
+    if hint is bool and passed is not inspect.Parameter.KEYWORD_ONLY:
+        hint, choices = str, {"true": True, "false": False}
+    if passed is inspect.Parameter.VAR_KEYWORD or (not choices and hint not in (str, bytes, int, float, bool)):
         raise TypeError(f"a command cannot take {name}: {hint}")
     spellings = []
     if passed is inspect.Parameter.KEYWORD_ONLY:
