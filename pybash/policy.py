@@ -5,14 +5,25 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 Used = tuple[Sequence[str], Sequence[str]]  # an option under all its spellings, and the text of its value
-_SYNONYMS = ". source, [ test, awk gawk, bash sh, declare typeset, http https, mapfile readarray, python python3"
-_SYNONYMS += ", bun deno js-exec node ts typescript"
-_RULED_BY = {name: group.split() for group in _SYNONYMS.split(", ") for name in group.split()}
-"""The names whose rules bind a command. Those below are one program with options preset, so only in this direction."""
-for _program, *_presets in map(
-    str.split, ("grep egrep fgrep", "gzip gunzip zcat", "bzip2 bunzip2 bzcat", "xz unxz xzcat")
-):
-    _RULED_BY |= {name: [name, _program] for name in _presets}
+_SYNONYMS = [
+    (".", "source"),
+    ("[", "test"),
+    ("awk", "gawk"),
+    ("bash", "sh"),
+    ("bun", "deno", "js-exec", "node", "ts", "typescript"),
+    ("declare", "typeset"),
+    ("http", "https"),
+    ("mapfile", "readarray"),
+    ("python", "python3"),
+]
+_PRESETS = {  # a program with options already set: its rules bind these, but not the other way round
+    "bzip2": ("bunzip2", "bzcat"),
+    "grep": ("egrep", "fgrep"),
+    "gzip": ("gunzip", "zcat"),
+    "xz": ("unxz", "xzcat"),
+}
+_RULED_BY: dict[str, tuple[str, ...]] = {name: group for group in _SYNONYMS for name in group}
+_RULED_BY |= {name: (name, program) for program, presets in _PRESETS.items() for name in presets}
 
 
 class Flags(NamedTuple):
