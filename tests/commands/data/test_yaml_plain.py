@@ -121,3 +121,14 @@ def test_numbers_and_booleans_keep_their_spelling():
     text = "a: !Ref x\nb: True\nc: &n +1\nd: *n\ne: -007\n0x10: 1.\nsha: 1234e56\n"
     assert Bash().exec("yq '.z = 1'", stdin=text).output == text + "z: 1\n"
     assert Bash().exec("yq '.sha, .e + 1'", stdin=text).output == "1234e56\n-6\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["%TAG ! tag:a,2011:\n---\na: 1\n---\nb: 1\n", "--- |\n  a\n  b\n--- '1'\n---\nb: 1\n"],
+)
+def test_an_edit_in_place_keeps_each_document(text):
+    bash, edit = Bash(files={"f.yaml": text}), "'(objects | .z) = 1'"
+    expected = bash.exec(f"yq -o json {edit} f.yaml").stdout
+    assert '"z": 1' in expected
+    assert bash.exec(f"yq -i {edit} f.yaml && yq -o json . f.yaml").stdout == expected

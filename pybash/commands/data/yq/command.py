@@ -195,7 +195,9 @@ async def yq(ctx: Context, options: Options) -> int:
     dialect = formats.Dialect(options.delimiter, options.prefix, options.content, options.headed)
     if options.in_place and first == target == "csv":
         dialect = dialect._replace(delimiter=(await open_table(ctx, paths[0], options.delimiter)).delimiter)
-    raw = target != "json" if options.raw is None else options.raw
+    raw = options.raw
+    if raw is None:  # a file that is edited has to read back the same
+        raw = target != "json" and not (options.in_place and target == "yaml")
     engine = await _engine(ctx, expression, dict(options.arg))
     keeps_style = target in ("yaml", "toml") and not options.pretty and (options.in_place or _EDITS.search(expression))
     inputs: list[tuple[str, str, list[Value], str]] = []
@@ -232,7 +234,9 @@ async def yq(ctx: Context, options: Options) -> int:
             except RecursionError:
                 raise LimitExceeded("nesting") from None
             if shown and target == "yaml" and not options.no_separator:
-                if started:
+                if type(results[0]) in (dict, list) and shown[0].startswith("%"):  # directives, then its own ---
+                    shown[0] = "...\n" * started + shown[0]
+                elif started:
                     shown.insert(0, "---\n")
                 elif (head := re.match(r"(?:#.*\n|\n)*+---\n", text)) and type(last) in (dict, list):
                     shown.insert(0, "---\n" if shown[0].startswith(head[0][:-4] or "\0") else head[0])
