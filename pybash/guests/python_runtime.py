@@ -1,10 +1,9 @@
 """CPython in WebAssembly, from pyeryx.
 
-Its callbacks can only be awaited, and `open` cannot await. So a request leaves as output, and the reply appears as a
-file in a private directory that the guest can only read.
+Its callbacks can only be awaited, and `open` cannot await. So a request leaves as output, and the reply appears in a
+private file that the guest can only read: a byte that counts the replies, four for the length, and the text.
 """
 
-import os
 from collections.abc import Callable
 from pathlib import Path
 
@@ -12,21 +11,27 @@ import eryx
 
 from pybash.guests.sources import python_sources
 
+_COMPILE = """
+import marshal
+compiled = {{name: compile(text, f"<_pybash.{{name}}>", "exec") for name, text in {sources!r}.items()}}
+result = marshal.dumps(compiled).hex()
+"""
 _BOOT = """
-import sys, types
-for name, source in {sources!r}.items():
+import marshal, sys, types
+for name, code in marshal.loads(bytes.fromhex({compiled!r})).items():
     name = f"_pybash.{{name}}".removesuffix(".__init__")
     module = sys.modules[name] = types.ModuleType(name)
     module.__package__ = "_pybash"
-    exec(compile(source, f"<{{name}}>", "exec"), vars(module))
+    exec(code, vars(module))
 module.main()
 """
 
 
 class Runtime:
     def __init__(self, call: Callable[[bytes], bytes], mailbox: str) -> None:
-        self.call, self.mailbox = call, Path(mailbox)
-        self.code = _BOOT.format(sources=python_sources())
+        self.call, self.mailbox = call, mailbox
+        compiler = eryx.Sandbox(resource_limits=eryx.ResourceLimits.unlimited())
+        self.code = _BOOT.format(compiled=compiler.execute(_COMPILE.format(sources=python_sources())).result)
 
     def run(self, memory: int) -> str:
         """What went wrong with the runtime itself, if anything."""
@@ -34,21 +39,23 @@ class Runtime:
 
         def relay(request: bytes) -> None:
             nonlocal count, sent
-            sent += len(request)
-            if sent > memory:  # pyeryx keeps all output until the run ends
-                request = b'["out_of_memory"]'
-            (self.mailbox / "next").write_bytes(self.call(request))
-            os.replace(self.mailbox / "next", self.mailbox / str(count + 1))
-            (self.mailbox / str(count)).unlink(missing_ok=True)
-            count += 1
+            count, sent = (count + 1) % 256, sent + len(request)
+            reply = self.call(request if sent <= memory else b'["out_of_memory"]')  # pyeryx keeps all output
+            for offset, data in (1, len(reply).to_bytes(4) + reply), (0, bytes([count])):
+                replies.seek(offset)
+                replies.write(data)
+                replies.flush()
 
         limits = eryx.ResourceLimits.unlimited()
         limits.max_memory_bytes, limits.max_vfs_bytes = memory, 1 << 20
-        volumes = [(str(self.mailbox), "/.pybash", True)]
+        volumes = [(self.mailbox, "/.pybash", True)]
+        path = Path(self.mailbox, "reply")
         try:
-            eryx.Sandbox(resource_limits=limits, volumes=volumes, on_stdout=relay).execute(self.code)
+            path.write_bytes(b"\0")  # a guest that met the end of the file would never see more
+            with path.open("r+b") as replies:
+                eryx.Sandbox(resource_limits=limits, volumes=volumes, on_stdout=relay).execute(self.code)
         except eryx.EryxError as error:
             return str(error)
         finally:
-            (self.mailbox / str(count)).unlink(missing_ok=True)
+            path.unlink()
         return ""

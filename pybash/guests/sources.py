@@ -13,5 +13,5 @@ def node_sources() -> dict[str, str]:
 
 def python_sources() -> dict[str, str]:
     """The modules of the package `_pybash`. Each imports only those before it."""
-    names = "__init__", "bridge", "files", "programs", "library", "start"
+    names = "__init__", "bridge", "clock", "files", "programs", "databases", "library", "start"
     return {name: (_HERE / "python" / f"{name}.py").read_text("utf-8") for name in names}

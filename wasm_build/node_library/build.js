@@ -2,6 +2,7 @@
 // The outcome is committed, so that installing pybash needs no Node. Run `make node-library` after an upgrade.
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
+import { TABLES } from "./locales.js";
 
 const OUTPUT = "../../pybash/guests/node/library";
 const MODULES = {
@@ -13,6 +14,7 @@ const MODULES = {
   string_decoder: 'require("./node_modules/string_decoder")',
   _abort: 'require("abort-controller")',
   _buffer: 'require("./node_modules/buffer")',
+  _arguments: 'require("@pkgjs/parseargs")',
   _inspect: 'require("node-inspect-extracted")',
   _parser: '{ parse: require("acorn").parse, walk: require("acorn-walk").full }',
   _sucrase: 'require("sucrase")',
@@ -21,7 +23,9 @@ const MODULES = {
 };
 const external = ["buffer", "events", "process", "process/", "string_decoder", "util", "util/"];
 
-const packages = new Set();
+for (const [name, table] of Object.entries(TABLES)) writeFileSync(`${OUTPUT}/${name}.js`, `module.exports=${JSON.stringify(table)}\n`);
+
+const packages = new Set(["node_modules/cldr-bcp47"]);
 for (const [name, expression] of Object.entries(MODULES)) {
   const { metafile } = await build({
     stdin: { contents: `module.exports = ${expression}`, resolveDir: "." },

@@ -16,6 +16,7 @@ class Options(Arguments):
     version_spellings = ("-v", "-V")
     evaluate: bool = flag("-e", "--eval", help="the first operand is the program")
     print: bool = flag("-p", "--print", help="the same, and print its value")
+    check: bool = flag("-c", "--check", help="only check the syntax")
     typescript: bool = flag("--strip-types", "--experimental-strip-types", help="take the program as TypeScript")
     plain: bool = either(
         flag("-m", "--module", "--no-warnings", help="changes nothing: import and await always work"),
@@ -26,11 +27,12 @@ class Options(Arguments):
 
 class ExecOptions(Options):
     evaluate: bool = flag("-c", "-e", "--eval", help="the first operand is the program")
+    check: bool = flag("--check", help="only check the syntax")
 
 
 async def _run(ctx: Context, options: Options) -> int:
     words = options.words
-    job: dict[str, Any] = {"print": options.print, "version": _VERSION}
+    job: dict[str, Any] = {"print": options.print, "check": options.check, "version": _VERSION}
     is_typescript = options.typescript or ctx.name not in ("node", "js-exec")
     if ctx.name in ("bun", "deno") and words[:1] in (["run"], ["eval"]):
         options.evaluate = words.pop(0) == "eval"

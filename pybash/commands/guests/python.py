@@ -16,17 +16,20 @@ class Options(Arguments):
     module: str | None = option("-m", metavar="MODULE", help="run MODULE as a script")
     unbuffered: bool = flag("-u", help="write each line of output at once")
     optimize: int = flag("-O", default=0, help="skip assertions; twice, docstrings too")
-    no_env: bool = flag("-E", help="ignore PYTHONPATH and PYTHONUNBUFFERED")
+    warnings: list[str] = option("-W", metavar="FILTER", help="filter warnings, as in -W ignore")
+    no_env: bool = flag("-E", help="ignore variables such as PYTHONPATH")
     safe_path: bool = flag("-P", help="do not import from the script's directory")
     isolated: bool = flag("-I", help="both -E and -P")
     plain: bool = flag("-B", "-q", "-s", "-S", help="changes nothing here")
-    others: None = refused("-b", "-d", "-i", "-v", "-W", "-x", "-X")
+    others: None = refused("-b", "-d", "-i", "-v", "-x", "-X")
     words: list[str] = operands("ARG")
 
     @classmethod
     def rewrite(cls, words: list[str]) -> list[str]:
         """What follows -c CODE or -m MODULE belongs to the program."""
         for at, word in enumerate(words):
+            if words[at - 1 : at] == ["-W"]:
+                continue
             if not word.startswith("-") or word in ("-", "--"):
                 break
             if (rest := word[1:].lstrip("BEIOPSqsu"))[:1] in ("c", "m"):
@@ -63,4 +66,6 @@ async def python(ctx: Context, options: Options) -> int:
     job["path"] = [here] * (not (options.safe_path or options.isolated))
     job["path"] += [ctx.fs.absolute(path) for path in env.get("PYTHONPATH", "").split(":") if path]
     job |= {"unbuffered": options.unbuffered or bool(env.get("PYTHONUNBUFFERED")), "optimize": min(options.optimize, 2)}
+    job["warnings"] = [*filter(None, env.get("PYTHONWARNINGS", "").split(",")), *options.warnings]
+    job["encoding"] = env.get("PYTHONIOENCODING", "")
     return await run_guest(ctx, "python", job, ctx.budget.limits.memory - ctx.budget.held, 64 * MIB)

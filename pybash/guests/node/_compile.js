@@ -15,20 +15,30 @@ function watchEdits(source, node, head) {
   ];
 }
 
+/** As CommonJS, a name that a file does not export would be `undefined`. */
+function importCheck(node) {
+  const names = node.specifiers.flatMap(({ imported }) => imported?.name ?? []).filter((name) => name !== "default");
+  return [node.end, node.end, `;__check(${node.source.raw}, ${JSON.stringify(names)});`];
+}
+
 module.exports = (source, isTypeScript) => {
   const convert = (text, transform) => require("_sucrase").transform(text, { transforms: [transform], disableESTransforms: true }).code;
   if (isTypeScript) source = convert(source, "typescript");
   const tree = parse(source, { ...OPTIONS, allowAwaitOutsideFunction: true });
   const methods = new Map();
-  const [functions, waits, edits] = [[], [], []];
-  let isModule = false;
+  const [functions, waits, edits, requires] = [[], [], [], []];
+  let [isModule, hasOwnRequire] = [false, false];
   walk(tree, (node) => {
     if (node.type === "MethodDefinition" || node.method) methods.set(node.value, node);
     if (node.type === "AwaitExpression" || node.await) waits.push(node);
     if (node.async) functions.push(node);
     if (node.meta?.name === "import") edits.push([node.start, node.end, "__meta"]);
+    if (node.type === "ImportDeclaration" && node.source.value[0] === ".") edits.push(importCheck(node));
+    if (node.name === "require") requires.push([node.start, node.end, "__ownRequire"]);
+    hasOwnRequire ||= node.type === "VariableDeclarator" && node.id.name === "require";
     isModule ||= /^(Import|Export)/.test(node.type);
   });
+  if (isModule && hasOwnRequire) edits.push(...requires); // it would hide the one that imports turn into
   for (const node of functions) if (!node.generator) edits.push(...watchEdits(source, node, methods.get(node) ?? node));
   // From the end, and outer functions first where two end together.
   for (const [start, end, text] of edits.reverse().sort((a, b) => b[0] - a[0] || b[1] - a[1])) {

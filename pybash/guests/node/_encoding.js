@@ -7,12 +7,20 @@ class TextEncoder {
 
 class TextDecoder {
   #decoder;
-  constructor(encoding = "utf-8") {
-    this.encoding = encoding;
+  #hasStarted = false;
+  constructor(encoding = "utf-8", { fatal = false, ignoreBOM = false } = {}) {
+    Object.assign(this, { encoding, fatal, ignoreBOM });
     this.#decoder = new (require("string_decoder").StringDecoder)(encoding);
   }
-  decode(data = [], options) {
-    return this.#decoder[options?.stream ? "write" : "end"](Buffer.from(data)).replace(/^\ufeff/, "");
+  decode(data = [], { stream = false } = {}) {
+    const bytes = ArrayBuffer.isView(data) ? Buffer.from(data.buffer, data.byteOffset, data.byteLength) : Buffer.from(data);
+    const text = this.#decoder[stream ? "write" : "end"](bytes);
+    if (this.fatal && text.split("\ufffd").length > bytes.toString("latin1").split("\xef\xbf\xbd").length) {
+      throw new TypeError(`The encoded data was not valid for encoding ${this.encoding}`);
+    }
+    const keepsMark = this.ignoreBOM || this.#hasStarted;
+    this.#hasStarted = stream;
+    return keepsMark ? text : text.replace(/^\ufeff/, "");
   }
 }
 

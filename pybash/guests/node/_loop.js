@@ -8,6 +8,7 @@ const ticks = [];
 const rejected = new Map();
 const handled = new WeakSet();
 let isWatching = false;
+let wasIdle = false;
 let lastId = 0;
 
 class Timeout {
@@ -81,7 +82,9 @@ function turn() {
   }
   let next;
   for (const timeout of waiting) if (!next || timeout.due < next.due) next = timeout;
-  if (![...waiting].some(({ keepsAlive }) => keepsAlive)) return process._finish();
+  const isIdle = ![...waiting].some(({ keepsAlive }) => keepsAlive);
+  if (isIdle && wasIdle) return process._finish();
+  if ((wasIdle = isIdle)) return guarded(() => process.emit("beforeExit", process.exitCode ?? 0));
   if (next.due > Date.now()) process._flush(), call("sleep", (next.due - Date.now()) / 1000);
   next.repeats ? next.refresh() : waiting.delete(next);
   guarded(next.action);
@@ -96,4 +99,5 @@ const timers = {
   clearImmediate: clear,
   queueMicrotask: (action) => void Promise.resolve().then(() => action()),
 };
+timers.setTimeout[Symbol.for("nodejs.util.promisify.custom")] = (...args) => require("timers").promises.setTimeout(...args);
 module.exports = { fail, guarded, timers, turn, nextTick: (action, ...args) => void ticks.push(() => action(...args)) };

@@ -30,35 +30,41 @@
   loaded._bridge = { exports: { call, job } };
   const lazy = {
     _abort: ["AbortController", "AbortSignal"],
+    _clone: ["structuredClone"],
     _encoding: ["TextDecoder", "TextEncoder", "atob", "btoa"],
     _fetch: ["fetch", "Headers", "Response"],
-    _url: ["URL", "URLSearchParams"],
+    _intl: ["Intl"],
     buffer: ["Buffer"],
+    url: ["URL", "URLSearchParams"],
   };
   for (const [module, names] of Object.entries(lazy)) {
     for (const name of names) {
       const set = (value) => Object.defineProperty(globalThis, name, { value, writable: true, configurable: true });
       const get = () => {
-        set(undefined); // a polyfill looks for what it provides
-        return set(builtin(module)[name])[name];
+        const value = builtin(module)[name]; // none while it loads, when a polyfill looks for what it provides
+        return value && set(value)[name];
       };
       Object.defineProperty(globalThis, name, { configurable: true, get, set });
     }
   }
-  for (const [type, name, replacement = name] of [
-    [Number, "toLocaleString"],
-    [String, "localeCompare"],
-    [Date, "toLocaleDateString"],
-    [Date, "toLocaleTimeString"],
-    [Date, "toLocaleString", "toLocaleDateString"],
-  ]) {
-    type.prototype[name] = function (...args) {
-      return builtin("_locale")[replacement](this.valueOf(), ...args);
-    };
+  const localized = {
+    BigInt: ["toLocaleString"],
+    Date: ["toLocaleString", "toLocaleDateString", "toLocaleTimeString", "toString", "toTimeString"],
+    Number: ["toLocaleString"],
+    String: ["localeCompare"],
+  };
+  for (const [type, names] of Object.entries(localized)) {
+    for (const name of names) {
+      function value(...args) {
+        return builtin("_intl")[type][name](this.valueOf(), ...args);
+      }
+      Object.defineProperty(globalThis[type].prototype, name, { value, writable: true, configurable: true });
+    }
   }
   const loop = builtin("_loop");
   Object.assign(globalThis, loop.timers, { global: globalThis, __turn: loop.turn });
   Object.assign(globalThis, { process: builtin("process"), console: builtin("console") });
+  if (job.file) Object.defineProperty(globalThis, "crypto", { configurable: true, get: () => builtin("crypto").webcrypto });
   if (job.tools) globalThis.tools = builtin("_tools");
   loop.guarded(() => builtin("module").runMain());
 })();

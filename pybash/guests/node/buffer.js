@@ -21,6 +21,7 @@ function decoded(text) {
 }
 
 Buffer.from = function (value, encoding, ...rest) {
+  if (encoding === "base64url") encoding = "base64"; // which reads both alphabets
   if (typeof value !== "string" || !(isUtf8(encoding) || encoding === "latin1")) return from(value, encoding, ...rest);
   const text = encoding === "latin1" ? value : encoded(value);
   const buffer = Buffer.alloc(text.length);
@@ -31,6 +32,7 @@ Buffer.from = function (value, encoding, ...rest) {
 Buffer.byteLength = (value, encoding) => (typeof value === "string" && isUtf8(encoding) ? encoded(value).length : byteLength(value, encoding));
 
 Buffer.prototype.toString = function (encoding, start, end = this.length) {
+  if (encoding === "base64url") return this.toString("base64", start, end).replace(/[+/=]/g, (mark) => ({ "+": "-", "/": "_", "=": "" })[mark]);
   if (!isUtf8(encoding) && encoding !== "latin1") return toString.call(this, encoding, start, end);
   const bytes = this.subarray(start > 0 ? start : 0, end > 0 ? end : 0);
   const parts = [];

@@ -20,9 +20,10 @@ const error = printer("stderr");
 function table(data, wanted) {
   if (typeof data !== "object" || !data) return log(data);
   const show = (value) => require("util").inspect(value, { depth: 0, maxArrayLength: 3, breakLength: Infinity });
-  const records = Object.entries(data).map(([index, row]) => [index, Object(row) === row ? row : { Values: row }]);
+  const iterated = data instanceof Map ? [...data].map(([Key, Values]) => ({ Key, Values })) : data instanceof Set && [...data].map((Values) => ({ Values }));
+  const records = Object.entries(iterated || data).map(([index, row]) => [index, Object(row) === row ? row : { Values: row }]);
   const columns = wanted ?? [...new Set(records.flatMap(([, row]) => Object.keys(row)))];
-  const rows = [["(index)", ...columns], ...records.map(([index, row]) => [index, ...columns.map((name) => (name in row ? show(row[name]) : ""))])];
+  const rows = [[iterated ? "(iteration index)" : "(index)", ...columns], ...records.map(([index, row]) => [index, ...columns.map((name) => (name in row ? show(row[name]) : ""))])];
   const widths = rows[0].map((_, at) => rows.reduce((most, row) => Math.max(most, row[at].length), 0));
   const rule = ([left, middle, right]) => left + widths.map((width) => "─".repeat(width + 2)).join(middle) + right;
   const [head, ...body] = rows.map((row) => `│ ${row.map((cell, at) => cell.padEnd(widths[at])).join(" │ ")} │`);

@@ -3,11 +3,13 @@ const { call } = require("_bridge");
 
 const BLOCK = 1 << 20;
 const FLAGS = { r: [], w: ["WRONLY", "CREAT", "TRUNC"], a: ["WRONLY", "CREAT", "APPEND"], x: ["EXCL"], "+": ["RDWR"], s: [] };
+const NUMBERS = { EPERM: 1, ENOENT: 2, EIO: 5, EBADF: 9, EACCES: 13, EEXIST: 17, ENOTDIR: 20, EISDIR: 21, EINVAL: 22, ENOSPC: 28, EPIPE: 32, ENOTEMPTY: 39, ELOOP: 40 };
 const REASONS = { EEXIST: "file already exists", EISDIR: "illegal operation on a directory" };
 
 const named = (path) => (typeof path === "number" ? path : path.href ? require("url").fileURLToPath(path) : path.toString());
 const settings = (options) => (typeof options === "string" ? { encoding: options } : (options ?? {}));
 const bytes = (data, encoding) => (typeof data === "string" ? Buffer.from(data, encoding) : Buffer.from(data.buffer, data.byteOffset, data.byteLength));
+const flagNames = (flag) => [...flag].flatMap((letter) => FLAGS[letter]);
 const isUtf8 = (encoding) => /^utf-?8$/i.test(encoding);
 
 function ask(syscall, name, path, ...rest) {
@@ -18,7 +20,7 @@ function ask(syscall, name, path, ...rest) {
     const { code } = error;
     const reason = REASONS[code] ?? error.message[0].toLowerCase() + error.message.slice(1);
     const paths = typeof path === "number" ? "" : ` '${path}'${typeof rest[0] === "string" ? ` -> '${rest[0]}'` : ""}`;
-    throw Object.assign(new Error(`${code}: ${reason}, ${syscall}${paths}`), { code, syscall, path });
+    throw Object.assign(new Error(`${code}: ${reason}, ${syscall}${paths}`), { errno: -NUMBERS[code], code, syscall, path });
   }
 }
 
@@ -42,6 +44,7 @@ class Stats extends Typed {
 }
 
 const statter = (syscall, follow) => (path, options) => {
+  if (options?.bigint) throw new TypeError("the option bigint is not supported in this sandbox");
   try {
     return new Stats(ask(syscall, "stat", path, follow));
   } catch (error) {
@@ -76,16 +79,27 @@ function writeAll(fd, data, encoding = "utf8") {
   for (let start = 0; start < data.length; start += BLOCK) ask("write", "print", fd, data.toString("latin1", start, start + BLOCK), true);
 }
 
+/** Bytes come as Latin-1. */
+function readAll(fd, isText) {
+  const next = () => (isText ? ask("read", "read_text", fd) : ask("read", "read", fd, BLOCK, true) || null);
+  let whole = "";
+  for (let text; (text = next()) !== null; ) whole += text;
+  return whole;
+}
+
 const writer = (usual) => (path, data, options) => {
-  const { flag = usual, mode, encoding } = settings(options);
+  const { flag = usual, mode = 0o666, encoding } = settings(options);
   if (typeof data !== "string" && !ArrayBuffer.isView(data)) throw new TypeError('The "data" argument must be a string or a buffer');
-  using(path, flag, mode, (fd) => void writeAll(fd, data, encoding ?? undefined));
+  if (typeof path === "number" || data.length > BLOCK) return using(path, flag, mode, (fd) => void writeAll(fd, data, encoding ?? undefined));
+  const isText = typeof data === "string" && isUtf8(encoding ?? "utf8");
+  process._flush();
+  ask("open", "write_file", path, flagNames(flag), mode, isText ? data.toWellFormed() : bytes(data, encoding).toString("latin1"), !isText);
 };
 const readBlock = (fd, size) => Buffer.from(ask("read", "read", fd, size, true), "latin1");
 const exists = (path) => call("access", named(path ?? ""), 0);
 
 const sync = {
-  open: (path, flag = "r", mode = 0o666) => ask("open", "open", path, [...flag].flatMap((letter) => FLAGS[letter]), mode),
+  open: (path, flag = "r", mode = 0o666) => ask("open", "open", path, flagNames(flag), mode)[0],
   close: (fd) => void ask("close", "close", fd),
   stat: statter("stat", true),
   lstat: statter("lstat", false),
@@ -94,16 +108,10 @@ const sync = {
   appendFile: writer("a"),
   readFile(path, options) {
     const { flag, encoding } = settings(options);
-    return using(path, flag, undefined, (fd) => {
-      if (isUtf8(encoding)) {
-        let whole = "";
-        for (let text; (text = ask("read", "read_text", fd)) !== null; ) whole += text;
-        return whole;
-      }
-      const parts = [];
-      for (let block; (block = readBlock(fd, BLOCK)).length; ) parts.push(block);
-      return encoding ? Buffer.concat(parts).toString(encoding) : Buffer.concat(parts);
-    });
+    const isText = isUtf8(encoding);
+    const small = typeof path === "number" || flag ? null : ask("open", "read_file", path, !isText);
+    const text = small ?? using(path, flag, undefined, (fd) => readAll(fd, isText));
+    return isText ? text : encoding ? Buffer.from(text, "latin1").toString(encoding) : Buffer.from(text, "latin1");
   },
   read(fd, buffer, offset = 0, length, position) {
     if (typeof offset === "object") ({ offset = 0, length, position } = offset ?? {});
@@ -145,7 +153,8 @@ const sync = {
     sync.rmdir(path);
   },
   copyFile(from, to, mode = 0) {
-    sync.writeFile(to, sync.readFile(from), { flag: mode & 1 ? "wx" : "w", mode: sync.stat(from).mode });
+    sync.writeFile(to, sync.readFile(from), { flag: mode & 1 ? "wx" : "w" });
+    sync.chmod(to, sync.stat(from).mode);
   },
   cp(from, to, options = {}) {
     const stats = sync.lstat(from);
@@ -184,31 +193,54 @@ for (const [name, action] of Object.entries(sync)) {
       } catch (error) {
         return done(error);
       }
-      done(null, value);
+      done(null, value, ...(name === "read" || name === "write" ? [args[1]] : []));
     });
   };
   if (["open", "close", "read", "write", "fstat"].includes(name)) continue;
   fs.promises[name] = (...args) => new Promise((resolve, reject) => fs[name](...args, (error, value) => (error ? reject(error) : resolve(value))));
 }
 
+fs.promises.open = (...args) =>
+  new Promise((resolve) => {
+    const fd = sync.open(...args);
+    const bound = (name, shape = (value) => value) => (...rest) => new Promise((done) => done(shape(sync[name](fd, ...rest), rest[0])));
+    resolve({
+      ...Object.fromEntries(["appendFile", "close", "readFile", "truncate", "writeFile"].map((name) => [name, bound(name)])),
+      ...{ fd, stat: bound("fstat"), read: bound("read", (bytesRead, buffer) => ({ bytesRead, buffer })) },
+      write: bound("write", (bytesWritten, buffer) => ({ bytesWritten, buffer })),
+    });
+  });
+
+/** A failure to open the file becomes the stream's error. */
+function opened(stream, path, options, usualFlags) {
+  const { flags = usualFlags, mode, fd, start } = settings(options);
+  try {
+    Object.assign(stream, { path, fd: fd ?? sync.open(path, flags, mode) });
+    if (start) ask("lseek", "seek", stream.fd, start, 0);
+  } catch (error) {
+    stream.destroy(error);
+  }
+  return stream;
+}
+
 fs.createReadStream = (path, options) => {
-  let { fd, encoding, start, end = Infinity } = settings(options);
-  let left = end + 1 - (start ?? 0);
+  const { encoding, start = 0, end = Infinity, highWaterMark = 1 << 16 } = settings(options);
+  let left = end + 1 - start;
   function read() {
-    fd ??= sync.open(path);
-    if (start) ask("lseek", "seek", fd, start, (start = 0));
     process._flush();
-    const block = readBlock(fd, Math.min(1 << 16, left));
+    const block = readBlock(this.fd, Math.min(highWaterMark, left));
     left -= block.length;
-    if (!block.length && path) sync.close(fd);
+    if (!block.length && path) sync.close(this.fd);
     this.push(block.length ? block : null);
   }
-  return Object.assign(new (require("stream").Readable)({ read, encoding }), { fd, path });
+  return opened(new (require("stream").Readable)({ read, encoding }), path, options, "r");
 };
 
 fs.createWriteStream = (path, options) => {
-  const { flags = "w", mode, fd = sync.open(path, flags, mode) } = settings(options);
-  const write = (chunk, _, done) => done(void writeAll(fd, chunk));
-  const stream = new (require("stream").Writable)({ write, final: (done) => done(sync.close(fd)) });
-  return Object.assign(stream, { path, close: (done) => stream.end(done) });
+  const stream = new (require("stream").Writable)({
+    defaultEncoding: settings(options).encoding,
+    write: (chunk, _, done) => done(void writeAll(stream.fd, chunk)),
+    final: (done) => done(sync.close(stream.fd)),
+  });
+  return Object.assign(opened(stream, path, options, "w"), { close: (done) => stream.end(done) });
 };

@@ -1,8 +1,8 @@
 // `require`, and Node's rules for finding modules. ES modules and TypeScript become CommonJS first.
 const { call, job } = require("_bridge");
 
-const builtinModules = "assert buffer child_process console events fs module os path process querystring readline stream string_decoder timers url util".split(" ");
-const PARTS = { "assert/strict": "strict", "fs/promises": "promises", "path/posix": "posix", "stream/promises": "promises", "timers/promises": "promises" };
+const builtinModules = "assert buffer child_process console crypto events fs module os path perf_hooks process querystring readline stream string_decoder timers url util".split(" ");
+const PARTS = { "assert/strict": "strict", "fs/promises": "promises", "path/posix": "posix", "readline/promises": "promises", "stream/promises": "promises", "timers/promises": "promises" };
 const ENDINGS = ["", ".js", ".json", ".ts", ".cjs", ".mjs", ".mts", "/index.js", "/index.json", "/index.ts"];
 const NEEDS_COMPILING = /\b(import|export|async|await)\b/;
 const cache = {};
@@ -15,20 +15,26 @@ function withEnding(base) {
   return [...ENDINGS.map((ending) => base + ending), base.replace(/\.(m?)js$/, ".$1ts")].find(isFile);
 }
 
-function inPackage(base) {
-  if (isFile(base) || !isFile(`${base}/package.json`)) return withEnding(base);
-  const manifest = JSON.parse(read(`${base}/package.json`));
-  let entry = manifest.exports ?? manifest.main ?? "index";
-  while (typeof entry === "object" && entry) entry = entry["."] ?? entry.require ?? entry.default ?? entry.import ?? entry[0];
-  return withEnding(`${base}/${entry}`);
+/** The file that a value of a package's `exports` gives. */
+function target(entry) {
+  if (typeof entry !== "object" || !entry) return entry;
+  const allowed = Object.keys(entry).filter((key) => /^(\.|node|require|default|\d+)$/.test(key));
+  return allowed.map((key) => target(entry[key])).find(Boolean) ?? target(entry.import);
+}
+
+function inPackage(base, inner = "") {
+  const manifest = isFile(`${base}/package.json`) && JSON.parse(read(`${base}/package.json`));
+  const entry = manifest && (inner ? target(manifest.exports?.[`.${inner}`]) : (target(manifest.exports) ?? manifest.main));
+  return withEnding(entry ? `${base}/${entry}` : base + inner);
 }
 
 function resolve(name, directory) {
   const path = require("path");
   const bases = /^(\/|\.\.?(\/|$))/.test(name) ? [path.resolve(directory, name)] : [];
-  if (!bases.length) for (let up = directory; bases.push(path.join(up, "node_modules", name)) && up !== "/"; ) up = path.dirname(up);
+  const [, top, inner] = bases.length ? [] : name.match(/^((?:@[^/]*\/)?[^/]*)(.*)/);
+  if (!bases.length) for (let up = directory; bases.push(path.join(up, "node_modules", top)) && up !== "/"; ) up = path.dirname(up);
   for (const base of bases) {
-    const found = inPackage(base);
+    const found = inPackage(base, inner);
     if (found) return call("realpath", found);
   }
   throw Object.assign(new Error(`Cannot find module '${name}'`), { code: "MODULE_NOT_FOUND" });
@@ -71,8 +77,14 @@ function evaluate(module, source, isTypeScript, mayAwait) {
   const filename = module.filename;
   const dirname = parent(filename);
   const meta = { filename, dirname, main: module === main, url: `file://${encodeURI(filename)}` };
-  const scope = { module, exports: module.exports, require: createRequire(filename), __filename: filename, __dirname: dirname, __meta: meta };
-  const body = (0, eval)(`(function (${Object.keys(scope)}) { return ${awaits ? "async " : ""}() => {${code}\n} })`);
+  const scope = { module, exports: module.exports, require: createRequire(filename), __filename: filename, __dirname: dirname, __meta: meta, __check };
+  /** Only for the main module: another's imports may be part of a cycle, and so still loading. */
+  function __check(name, wanted) {
+    const missing = mayAwait && wanted.find((key) => !(key in Object(scope.require(name))));
+    if (missing) throw new SyntaxError(`The requested module '${name}' does not provide an export named '${missing}'`);
+  }
+  const strictness = /\.m[jt]s$/.test(filename) ? '"use strict";' : "";
+  const body = (0, eval)(`(function (${Object.keys(scope)}) { return ${awaits ? "async " : ""}() => {${strictness}${code}\n} })`);
   const outcome = body.apply(module.exports, Object.values(scope))();
   if (awaits) {
     process._awaitsModule = true;
@@ -90,7 +102,8 @@ function runMain() {
     Object.defineProperty(globalThis, name, { configurable: true, get: () => require(name), set });
   }
   if (job.bootstrap) (0, eval)(compile(job.bootstrap).code);
-  if (job.print) console.log((0, eval)(compile(job.code, job.typescript).code));
+  if (job.check) require("_compile")(job.code.replace(/^#!.*/, ""), job.typescript);
+  else if (job.print) console.log((0, eval)(compile(job.code, job.typescript).code));
   else evaluate(module, job.code, job.typescript, true);
 }
 

@@ -1,5 +1,6 @@
 const EventEmitter = require("events");
 const { call, job } = require("_bridge");
+const { followZone } = require("_date");
 const { nextTick } = require("_loop");
 
 const BLOCK = 1 << 16;
@@ -44,13 +45,19 @@ function finish(status = process.exitCode) {
   return Number(process.exitCode ?? 0) | 0;
 }
 
+function setVariable(env, name, value) {
+  if (name === "TZ" && value !== "UTC") followZone();
+  return Reflect.set(env, name, String(value));
+}
+if (job.env.TZ) setVariable(job.env, "TZ", job.env.TZ);
+
 const hrtime = ([seconds, ns] = [0, 0]) => {
   const total = Math.round(performance.now() * 1e6) - seconds * 1e9 - ns;
   return [Math.floor(total / 1e9), total % 1e9];
 };
 Object.assign(process, {
   argv: job.argv,
-  env: job.env,
+  env: new Proxy(job.env, { set: setVariable }),
   pid: job.pid,
   execPath: job.argv[0],
   platform: "linux",

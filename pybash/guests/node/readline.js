@@ -50,4 +50,11 @@ class Interface extends EventEmitter {
   }
 }
 
-module.exports = { Interface, createInterface: (input, output) => new Interface(input.input ? input : { input, output }) };
+class PromisingInterface extends Interface {
+  question(prompt) {
+    return new Promise((resolve) => super.question(prompt, resolve));
+  }
+}
+
+const maker = (Kind) => (input, output) => new Kind(input.input ? input : { input, output });
+module.exports = { Interface, createInterface: maker(Interface), promises: { createInterface: maker(PromisingInterface) } };

@@ -7,7 +7,7 @@ module.exports = { inspect, format, formatWithOptions, stripVTControlCharacters,
 for (const name of ["callbackify", "debuglog", "deprecate", "inherits", "types"]) {
   Object.defineProperty(module.exports, name, { enumerable: true, get: () => require("_util")[name] });
 }
-Object.assign(module.exports, require("_encoding"));
+Object.assign(module.exports, require("_encoding"), { parseArgs: (config) => require("_arguments").parseArgs(config) });
 module.exports.isDeepStrictEqual = (one, other) => {
   try {
     return require("assert").deepStrictEqual(one, other), true;

@@ -1,6 +1,7 @@
 """Puts the sandbox's files behind `open` and `os`. Only the standard library is read from the runtime's own."""
 
 import builtins
+import importlib._bootstrap_external
 import io
 import os
 import posix
@@ -12,7 +13,7 @@ from collections.abc import Callable
 from typing import Any, Self
 from weakref import WeakSet
 
-from .bridge import BLOCK, call, pack, unpack
+from .bridge import BLOCK, call, pack, replace, unpack
 
 Path = Any  # text, bytes, a path object or, for some calls, a descriptor
 Opener = Callable[[Path, int], int]
@@ -20,7 +21,6 @@ LIBRARY = "/python-stdlib"
 BUFFER = 1 << 16
 _native_stat, _native_listdir = posix.stat, posix.listdir
 _open_files: WeakSet[io.IOBase] = WeakSet()
-_Unbound = staticmethod  # like a built-in function, it does not become a method when a class keeps it
 
 
 def _in_library(path: Path) -> bool:
@@ -59,7 +59,9 @@ class DirEntry:
         self.path: Path = os.path.join(directory, self.name)
 
     def stat(self, *, follow_symlinks: bool = True) -> os.stat_result:
-        return _stat(self.path) if follow_symlinks and self.is_symlink() else _result(self._facts)
+        if (follow_symlinks and self.is_symlink()) or not self._facts[2]:  # a lazy file is listed as empty
+            return _stat(self.path, follow_symlinks=follow_symlinks)
+        return _result(self._facts)
 
     def is_symlink(self) -> bool:
         return stat.S_ISLNK(self._facts[1])
@@ -102,18 +104,33 @@ def _listdir(path: Path = ".") -> list[Any]:
     return _native_listdir(path) if _in_library(path) else [entry.name for entry in _scandir(path)]
 
 
-def _open(path: Path, flags: int, mode: int = 0o777, **options: object) -> int:
+def _open(path: Path, flags: int, mode: int = 0o777, **options: object) -> Any:
+    """The descriptor, and its position if it has one."""
     names = "WRONLY", "RDWR", "CREAT", "EXCL", "TRUNC", "APPEND"
     wanted = [name for name in names if flags & getattr(os, f"O_{name}") == getattr(os, f"O_{name}")]
-    return int(_on_path("open", path, wanted, mode, **options))
+    return _on_path("open", path, wanted, mode, **options)
+
+
+def _followed(path: Path, follow_symlinks: bool) -> Path:
+    if not follow_symlinks and os.path.islink(path):
+        raise NotImplementedError("follow_symlinks unavailable on this platform")
+    return path
+
+
+def _chmod(path: Path, mode: int, *, follow_symlinks: bool = True, **options: object) -> None:
+    _on_path("chmod", _followed(path, follow_symlinks), mode, **options)
 
 
 def _utime(path: Path, times: Any = None, *, ns: Any = None, follow_symlinks: bool = True, **options: object) -> None:
+    path = _followed(path, follow_symlinks)
     _on_path("utime", path, *(ns or [time and int(time * 1e9) for time in times or (None, None)]), **options)
 
 
 class FileIO(io.RawIOBase):
     _fd = -1  # until it is open
+    _seekable: bool | None = None
+    _opened_at: int | None = None
+    _start: int | None = None  # its position, while `open` adds layers that each ask for it
 
     def __init__(self, file: Path, mode: str = "r", closefd: bool = True, opener: Opener | None = None) -> None:
         self.name = file if isinstance(file, int) else os.fspath(file)
@@ -121,8 +138,11 @@ class FileIO(io.RawIOBase):
         flags = os.O_RDWR if "+" in mode else os.O_RDONLY if "r" in mode else os.O_WRONLY
         if "r" not in mode:
             flags |= os.O_CREAT | {"w": os.O_TRUNC, "a": os.O_APPEND, "x": os.O_EXCL}[self.mode[0]]
-        self._fd = file if isinstance(file, int) else opener(self.name, flags) if opener else _open(file, flags, 0o666)
-        self._seekable: bool | None = None
+        if isinstance(file, int) or opener:
+            self._fd = opener(self.name, flags) if opener and not isinstance(file, int) else file
+        else:
+            self._fd, self._opened_at = _open(file, flags, 0o666)
+            self._seekable = self._opened_at is not None
 
     def fileno(self) -> int:
         if self.closed:
@@ -146,16 +166,19 @@ class FileIO(io.RawIOBase):
         return len(data)
 
     def readall(self) -> bytes:
-        return b"".join(iter(lambda: os.read(self.fileno(), BLOCK), b""))
+        blocks = [os.read(self.fileno(), BLOCK)]
+        while len(blocks[-1]) >= (BLOCK if self._seekable else 1):
+            blocks.append(os.read(self.fileno(), BLOCK))
+        return b"".join(blocks)
 
     def write(self, data: Any) -> int:
         return os.write(self.fileno(), data)
 
     def seek(self, offset: int, whence: int = 0) -> int:
-        position = os.lseek(self.fileno(), offset, whence)
-        if self._seekable is None:  # which saves asking
-            self._seekable = True
-        return position
+        return os.lseek(self.fileno(), offset, whence)
+
+    def tell(self) -> int:
+        return self.seek(0, os.SEEK_CUR) if self._start is None else self._start
 
     def truncate(self, size: int | None = None) -> int:
         call("truncate", self.fileno(), size := self.tell() if size is None else size)
@@ -176,12 +199,15 @@ def open(
     if "b" in mode and (encoding or errors or newline):
         raise ValueError("binary mode doesn't take an encoding, errors or newline argument")
     stream: Any = NativeFile(file) if _in_library(file) else FileIO(file, mode.replace("t", ""), closefd, opener)
+    raw = stream
+    raw._start = getattr(raw, "_opened_at", None)
     if buffering or "b" not in mode:
         kind = io.BufferedRandom if "+" in mode else io.BufferedReader if "r" in mode else io.BufferedWriter
         stream = kind(stream, BUFFER)
     if "b" not in mode:
         stream = io.TextIOWrapper(stream, encoding or "utf-8", errors, newline, buffering == 1)
         stream.mode = mode
+    raw._start = None
     if stream.writable():
         _open_files.add(stream)
     return stream
@@ -211,7 +237,7 @@ def install() -> None:
         "scandir": _scandir,
         "listdir": _listdir,
         "DirEntry": DirEntry,
-        "open": _open,
+        "open": lambda *arguments, **options: _open(*arguments, **options)[0],
         "read": lambda fd, size: unpack(call("read", fd, min(size, BLOCK))),
         "write": _write,
         "close": lambda fd: call("close", fd),
@@ -220,9 +246,10 @@ def install() -> None:
         "isatty": lambda fd: False,
         "utime": _utime,
         "getcwd": lambda: call("getcwd"),
+        "getcwdb": lambda: os.fsencode(call("getcwd")),
         "umask": lambda mask: call("umask", mask),
         "mkdir": lambda path, mode=0o777, **options: _on_path("mkdir", path, mode, **options),
-        "chmod": lambda path, mode, follow_symlinks=True, **options: _on_path("chmod", path, mode, **options),
+        **dict.fromkeys(("chmod", "fchmod"), _chmod),
         "access": lambda path, mode, **_: _on_path("access", path, mode),
         "readlink": lambda path, **options: _like(path, _on_path("readlink", path, **options)),
         **dict.fromkeys(("truncate", "ftruncate"), lambda path, length: _on_path("truncate", path, length)),
@@ -233,11 +260,10 @@ def install() -> None:
         **dict.fromkeys(("getuid", "geteuid", "getgid", "getegid"), lambda: 1000),
     }
     for module in posix, os:
-        vars(module).update(
-            {name: _Unbound(function) if name != "DirEntry" else function for name, function in functions.items()}
-        )
+        replace(module, **functions)
     os.supports_follow_symlinks = {os.stat}
     os.supports_dir_fd, os.supports_fd = set(), set()
     for module in builtins, io, sys.modules["_io"]:
-        vars(module)["open"] = _Unbound(open)
+        replace(module, open=open)
+    vars(importlib._bootstrap_external)["_io"] = io  # where py_compile writes
     vars(io)["FileIO"], vars(tokenize)["_builtin_open"] = FileIO, open

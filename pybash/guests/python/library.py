@@ -2,7 +2,6 @@
 
 import asyncio
 import io
-import os
 import sys
 import time
 from collections.abc import Callable
@@ -11,7 +10,8 @@ from importlib.machinery import ModuleSpec, PathFinder
 from types import ModuleType
 from typing import Any
 
-from .bridge import call, pack, unpack
+from . import databases
+from .bridge import call, pack, replace, unpack
 
 
 class _Loop(asyncio.BaseEventLoop):
@@ -28,6 +28,9 @@ class _Loop(asyncio.BaseEventLoop):
         pass
 
     def _write_to_self(self) -> None:
+        pass
+
+    async def shutdown_default_executor(self, timeout: float | None = None) -> None:
         pass
 
 
@@ -61,60 +64,18 @@ def _fit_urllib(module: Any) -> None:
     module.HTTPHandler.http_open, module.HTTPSHandler = fetch, HTTPSHandler
 
 
-def _fit_sqlite(module: Any) -> None:
-    """SQLite's own file access cannot be redirected. A database is kept in memory, and written after each change."""
-    connect = module.connect
+def _fit_thread_pool(module: Any) -> None:
+    """There are no threads, so a task runs as soon as it is submitted."""
 
-    class Cursor(module.Cursor):  # type: ignore[misc]
-        pass
+    def submit(self: object, task: Callable[..., object], /, *arguments: object, **options: object) -> Any:
+        future = module._base.Future()
+        try:
+            future.set_result(task(*arguments, **options))
+        except Exception as error:
+            future.set_exception(error)
+        return future
 
-    class Connection(module.Connection):  # type: ignore[misc]
-        path = ""
-        saved: object = None
-
-        def cursor(self, factory: type = Cursor) -> Any:
-            return super().cursor(factory)
-
-        def save(self) -> None:
-            if not self.path or self.in_transaction:
-                return
-            state = self.total_changes, tuple(module.Connection.execute(self, "PRAGMA schema_version").fetchone())
-            if self.saved not in (None, state):
-                with open(self.path, "wb") as file:
-                    file.write(self.serialize())
-            self.saved = state
-
-    def saving(method: Callable[..., Any]) -> Callable[..., Any]:
-        def wrapper(self: Any, *arguments: object) -> Any:
-            result = method(self, *arguments)
-            connection = getattr(self, "connection", self)
-            rows, connection.row_factory = connection.row_factory, None
-            connection.save()
-            connection.row_factory = rows
-            return result
-
-        return wrapper
-
-    for name in "execute", "executemany", "executescript":
-        setattr(Cursor, name, saving(getattr(module.Cursor, name)))
-        setattr(Connection, name, lambda self, *arguments, name=name: getattr(self.cursor(), name)(*arguments))
-    for name in "commit", "__exit__":
-        setattr(Connection, name, saving(getattr(module.Connection, name)))
-
-    def connect_file(database: str, *arguments: object, **options: object) -> Any:
-        if database in (":memory:", ""):
-            return connect(database, *arguments, **options)
-        if options.get("uri") or "factory" in options:
-            raise module.NotSupportedError("uri and factory are not supported for files in this sandbox")
-        connection = connect(":memory:", *arguments, factory=Connection, **options)
-        with open(database, "rb" if os.path.exists(database) else "w+b") as file:
-            if image := file.read():
-                connection.deserialize(image[:18] + b"\1\1" + image[20:])  # not in WAL mode
-        connection.path = os.path.abspath(database)
-        connection.save()
-        return connection
-
-    module.connect = connect_file
+    module.ThreadPoolExecutor.submit = submit
 
 
 def _fit_zoneinfo(module: Any) -> None:
@@ -127,7 +88,13 @@ def _fit_zoneinfo(module: Any) -> None:
 
 
 class _Fitter:
-    changes = {"urllib.request": _fit_urllib, "sqlite3.dbapi2": _fit_sqlite, "zoneinfo._common": _fit_zoneinfo}
+    changes: dict[str, Callable[[Any], None]] = {
+        "concurrent.futures.thread": _fit_thread_pool,
+        "sqlite3.dbapi2": databases.fit,
+        "urllib.request": _fit_urllib,
+        "zoneinfo._common": _fit_zoneinfo,
+        "zoneinfo._tzpath": lambda module: replace(module, available_timezones=lambda: set(call("zone_names"))),
+    }
 
     @classmethod
     def find_spec(cls, name: str, path: Any = None, target: object = None) -> ModuleSpec | None:

@@ -1,5 +1,6 @@
 """`subprocess` and `os.system`, for the sandbox's commands. A command runs, to its end, when it is first waited for."""
 
+import atexit
 import io
 import os
 import subprocess
@@ -31,7 +32,7 @@ class Popen:
         self, args: Any, bufsize: int = -1, executable: str | None = None, stdin: Stream = None, stdout: Stream = None,
         stderr: Stream = None, *, shell: bool = False, cwd: str | None = None, env: dict[str, str] | None = None,
         text: bool | None = None, universal_newlines: bool | None = None, encoding: str | None = None,
-        errors: str | None = None, close_fds: bool = True,
+        errors: str | None = None, close_fds: bool = True, start_new_session: bool = False,
     ) -> None:  # fmt: skip
         words = [os.fsdecode(word) for word in ([args] if isinstance(args, str | bytes | os.PathLike) else args)]
         self.args = args
@@ -44,8 +45,8 @@ class Popen:
         if isinstance(piped := getattr(stdin, "buffer", stdin), io.BytesIO):  # from another command
             self._streams[0], self._input = PIPE, _Input(piped.read())
         self.stdin: Stream = self._wrapped(self._input) if stdin == PIPE else None
-        if stdin != PIPE and not _is_waited_for():
-            self.wait()
+        if not _is_waited_for():
+            atexit.register(self.wait) if stdin == PIPE else self.wait()
 
     def _wrapped(self, stream: io.BytesIO) -> Stream:
         return io.TextIOWrapper(stream, *self._text, write_through=True) if self._text else stream

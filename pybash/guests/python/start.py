@@ -8,17 +8,20 @@ import os
 import site
 import sys
 import types
+import warnings
 from collections.abc import Callable
+from functools import partialmethod
+from importlib.machinery import SourceFileLoader
 from traceback import clear_frames
 from typing import Any
 
-from . import files, library, programs
+from . import clock, files, library, programs
 from .bridge import call, use_linux_numbers
 
 
 def _stream(fd: int, name: str, errors: str, flushes: bool) -> io.TextIOWrapper:
     raw = files.FileIO(fd, "w" if fd else "r", closefd=False)
-    raw.name, raw._seekable = f"<{name}>", False
+    raw.name, raw._seekable, raw._start = f"<{name}>", False, 0
     buffer = (io.BufferedWriter if fd else io.BufferedReader)(raw, files.BUFFER)
     stream = io.TextIOWrapper(buffer, "utf-8", errors, "\n", line_buffering=flushes)
     setattr(sys, name, stream)
@@ -29,6 +32,12 @@ def _stream(fd: int, name: str, errors: str, flushes: bool) -> io.TextIOWrapper:
 def _run(job: dict[str, Any]) -> None:
     sys.modules["__main__"] = main = types.ModuleType("__main__")
     vars(main)["__builtins__"] = builtins
+    encoding, _, errors = job["encoding"].partition(":")
+    for stream in (sys.stdin, sys.stdout) if job["encoding"] else ():
+        stream.reconfigure(encoding=encoding or None, errors=errors or "strict")  # type: ignore[union-attr]
+    warnings._processoptions(job["warnings"])  # type: ignore[attr-defined]
+    if level := job["optimize"]:
+        SourceFileLoader.source_to_code = partialmethod(SourceFileLoader.source_to_code, _optimize=level)  # type: ignore[assignment,method-assign]
     if "module" in job:
         import runpy
 
@@ -69,17 +78,27 @@ def _status(action: Callable[[], object]) -> int:
             clear_frames(error.__traceback__)
             vars(sys.modules["__main__"]).clear()
         _report(error)
-        return 1
+        return 130 if isinstance(error, KeyboardInterrupt) else 1
     return 0
+
+
+def _drop_variables() -> None:
+    """The interpreter is never finalised, but an archive that was left open is finished only when it is dropped."""
+    variables = vars(sys.modules["__main__"])
+    for name in reversed(list(variables)):
+        if not (
+            name.startswith("__") or callable(variables.get(name, id)) or type(variables[name]) is types.ModuleType
+        ):
+            del variables[name]
 
 
 def main() -> None:
     job = call("start")
     use_linux_numbers()
-    for part in files, programs, library:
-        part.install()
     os.environ.clear()
     os.environ.update(job["env"])
+    for part in files, clock, programs, library:
+        part.install()
     vars(os).update(_exit=lambda status: call("exit", status, "now"), getpid=lambda: job["pid"])
     site.setquit()
     sys.argv, sys.executable, sys.dont_write_bytecode = job["argv"], "/usr/bin/python3", True
@@ -89,6 +108,7 @@ def main() -> None:
     streams = _stream(1, "stdout", "surrogateescape", job["unbuffered"]), _stream(2, "stderr", "backslashreplace", True)
     status = _status(lambda: _run(job))
     atexit._run_exitfuncs()
+    _drop_variables()
     for flush in (
         files.flush_all,
         *(stream.flush for stream in (sys.stdout, *streams) if not getattr(stream, "closed", 1)),

@@ -54,3 +54,95 @@ node -e 'const s = "\ufeffé😀\0%41+".repeat(3000), b = Buffer.from(s); consol
 console.log(Buffer.from("a\ud800"), Buffer.from("é€", "latin1"), [Buffer.from([0xc3, 0x28, 0xff]).toString()], atob("YQ"), atob(btoa("\xff\0")).length)'
 ### a large file
 seq 200000 | gzip > a; seq 300000 | sed 's/1/é/' > b; node -e 'fs.writeFileSync("c", fs.readFileSync("a")); fs.writeFileSync("d", fs.readFileSync("b", "utf8"))'; cmp a c && cmp b d
+### local time
+for z in America/New_York Asia/Kolkata Europe/Dublin Australia/Lord_Howe UTC; do TZ=$z node -e 'for (const d of [new Date(1e12), new Date(2024, 2, 10, 2, 30), new Date(2024, 10, 3, 1, 30), new Date("2024-07-01"), new Date("2024-07-01T10:00"), new Date("2024-07-01 10:00+02:00"), new Date("July 4, 2020 3:00 PM"), new Date("1/2/2020"), new Date("Tue, 01 Jan 2030 00:00:00 GMT"), new Date(NaN)])
+  console.log(d, `${d}`, d.getDay(), d.getHours(), d.getTimezoneOffset(), d.toDateString(), d.toTimeString(), d.toLocaleString(), Date.parse(`${d}`), d.setDate(d.getDate() + 200), d.setHours(0, 0, 0, 0))
+console.log(Intl.DateTimeFormat().resolvedOptions().timeZone, new (class extends Date {})(2020, 0).getTime(), new Date(0).constructor === Date, typeof Date(), Date.UTC(2020))'; done
+### setting TZ
+node -e 'process.env.TZ = "Asia/Tokyo"; process.env.N = 1; console.log(new Date(0).getHours(), [process.env.N], child_process.execSync("date -d @0 +%H") + "")'
+### parsing dates
+node -e 'for (const s of ["2024-1-5", "2024/01/05 10:00", "5 Jan 2024", "Jan 2024", "2024-02-30", "2024-01-05 10:00:00.123456", "2024-01-05T10:00:00+0100", "20240105", "13/13/2020", "x", "2024-01-05 10:00 UTC", "January 5, 2024 10:00 EST"]) console.log(s, new Date(s))'
+### formats of numbers
+node -e 'for (const l of ["en-US", "de-DE", "fr-FR", "sv-SE"]) for (const o of [{}, {style: "currency", currency: "USD"}, {style: "currency", currency: "JPY"}, {style: "percent", minimumFractionDigits: 1}, {maximumFractionDigits: 0}, {maximumSignificantDigits: 2}, {minimumIntegerDigits: 2, useGrouping: false}, ...l == "en-US" ? [{notation: "compact"}, {notation: "compact", maximumFractionDigits: 1}, {notation: "compact", style: "currency", currency: "EUR"}] : []])
+  console.log([0, -0.0004, 1.005, 2.5, -1234.5678, 999999, 1e21, 12345678901234567890n, NaN, -Infinity].map(x => x.toLocaleString(l, o)).join(" "))'
+### collation
+node -e 'const w = "b é e è E A a Z _x -x 10 9 ß ss st Øre ore oz æ af résumé resume Я б 中 文 a.b a-b ab file10 file2".split(" ")
+console.log(w.toSorted((a, b) => a.localeCompare(b)).join(" "), w.toSorted(new Intl.Collator("en", {numeric: true, sensitivity: "base"}).compare).join(" "), "a😀".localeCompare("b😀"))'
+### digests
+echo é > f; node -e 'const c = require("node:crypto"); console.log(c.createHash("sha256").update("é").update(fs.readFileSync("f")).digest("hex"), c.createHash("md5").update("6162", "hex").digest("base64"), c.createHmac("sha1", "k").update("m").digest(), c.createHash("SHA512").digest("base64url"), c.timingSafeEqual(Buffer.from("a"), Buffer.from("b")))
+c.subtle.digest("SHA-1", new TextEncoder().encode("a")).then(b => console.log(Buffer.from(b).toString("hex")))'
+### random values
+echo 'const c = require("crypto"); console.log(/^[\da-f]{8}-[\da-f]{4}-4[\da-f]{3}-[89ab][\da-f]{3}-[\da-f]{12}$/.test(crypto.randomUUID()), c.randomUUID() != c.randomUUID(), c.randomBytes(8).toString("hex").length, c.randomInt(5, 6), crypto.getRandomValues(new Uint32Array(9)).some(x => x > 255))' > r.js; node r.js
+### structuredClone
+node -e 'const a = {d: new Date(0), m: new Map([[1, new Set([2])]]), r: /x/g, u: new Uint8Array(2), n: [1n, undefined, NaN]}; a.a = a; const b = structuredClone(a); console.log(b, b.a === b, b.m !== a.m, b.m instanceof Map)
+try { structuredClone(() => 1) } catch (e) { console.log(e.name) }'
+### encodings of buffers
+node -e 'console.log(Buffer.from("ÿþ?>").toString("base64url"), Buffer.from("w7_Dvj8-", "base64url") + "", Buffer.from("é", "utf16le"), Buffer.from("abc").readUInt16BE(1), Buffer.concat([Buffer.alloc(2, 1), Buffer.from([2])]).toJSON(), Buffer.from("abc").slice(1).indexOf("c"))'
+### TextDecoder
+node -e 'console.log(new TextDecoder("latin1").decode(Uint8Array.of(233)), new TextDecoder().decode(new Uint16Array([0x6261])), new TextDecoder("utf-16le").decode(Uint8Array.of(233, 0))); try { new TextDecoder("utf-8", {fatal: true}).decode(Uint8Array.of(255)) } catch (e) { console.log(e.name) }'
+### sloppy and strict modules
+echo 'x = 1; console.log(x, this)' > a.js; node a.js; echo 'try { y = 1; console.log("sloppy") } catch { console.log("strict") }' > b.mjs; node b.mjs
+### declaring the names of CommonJS
+echo 'import {fileURLToPath} from "url"; import {createRequire} from "module"; const __filename = fileURLToPath(import.meta.url), require = createRequire(import.meta.url); console.log(require("path").basename(__filename))' > a.mjs; node a.mjs
+### inspecting a URL
+node -e 'console.log(new URL("http://a/b?c=1").hostname, new URLSearchParams("a=1")); console.log(new URL("http://a/b?c=1"))'
+### error messages
+node -e 'for (const f of [() => JSON.parse("{a"), () => null.x, () => x, () => BigInt(1.5), () => new Array(-1)]) try { f() } catch (e) { console.log(e.name) }'
+### numbers
+node -e 'console.log(0.1 + 0.2, (1.005).toFixed(2), (2.5).toFixed(0), (1e21).toFixed(1), (255.5).toString(16), (0.1).toString(3), 1e-7, 2n ** 70n, (123.456).toPrecision(2), parseFloat("1e3x"), Math.hypot(3, 4), Math.pow(10, 308), Math.exp(1))'
+### arrays and strings
+node -e 'console.log([3, 1, 10].sort(), [1, 2].at(-1), [[1, [2]]].flat(9), "aXb".replaceAll("X", "$&$&"), "é".normalize("NFD").length, "ß".toUpperCase(), "a,b".split(/(,)/), [..."😀"].length, JSON.stringify({b: 1, 2: [], a: undefined}, null, "\t"), /(?<=a)b/d.exec("ab").indices[0], [1234.5].toLocaleString())'
+### parseArgs
+node -e 'console.log(util.parseArgs({args: ["-v", "--n=2", "x"], options: {v: {type: "boolean", short: "v"}, n: {type: "string"}}, allowPositionals: true}))'
+### file handles
+node -e '(async () => { const h = await fs.promises.open("f", "w"); await h.write("a"); await h.close() })()'; cat f
+### flags and descriptors
+node -e 'const fd = fs.openSync("f", "w+"); fs.writeSync(fd, "hello"); const b = Buffer.alloc(3); console.log(fs.readSync(fd, b, 0, 3, 1), b + ""); fs.closeSync(fd); try { fs.writeFileSync("f", "x", {flag: "wx"}) } catch (e) { console.log(e.code, e.errno, e.syscall, e.path) }; fs.writeFileSync("g", "6869", "hex"); fs.writeFileSync("h", "", {mode: 0o700})'; cat g; stat -c %a h
+### reading by callback
+echo abc > f; node -e 'fs.read(fs.openSync("f"), Buffer.alloc(2), 0, 2, 0, (e, n, b) => console.log(n, b))'
+### errors of streams
+node -e 'fs.createReadStream("no").on("error", e => console.log(e.code)); fs.createWriteStream("no/x").on("error", e => console.log(e.code))'
+### pipeline
+seq 3 > f; node -e 'require("stream/promises").pipeline(fs.createReadStream("f"), async function* (s) { for await (const c of s) yield `${c}`.replaceAll("\n", ",") }, fs.createWriteStream("g")).then(() => console.log(fs.readFileSync("g", "utf8")))'
+### writing from a position
+echo abcd > f; node -e 'fs.createWriteStream("f", {flags: "r+", start: 2}).end("X")'; cat f
+### stdin as a device
+echo a | node -e 'console.log(fs.readFileSync("/dev/stdin", "utf8"))' ; echo b | node -e 'process.stdin.setEncoding("utf8"); (async () => { for await (const c of process.stdin) console.log([c], process.stdin.isTTY) })()'
+### questions
+printf 'a\n' | node -e 'const r = require("readline/promises").createInterface({input: process.stdin, output: process.stdout}); r.question("? ").then(a => { console.log(a); r.close() })'
+### environment of a child
+node -e 'console.log(child_process.execSync("echo $A-$B", {env: {...process.env, A: 1, B: undefined}}) + "")'
+### ticks and promises
+node -e 'setTimeout(() => console.log("t")); setTimeout(() => { Promise.resolve().then(() => console.log("p2")); process.nextTick(() => console.log("n2")) }, 5); queueMicrotask(() => console.log("m")); process.nextTick(() => console.log("n")); (async () => { await 0; console.log("a") })(); process.once("beforeExit", () => console.log("before"))'
+### order of async results
+node -e 'async function f() { return 1 }; f().then(() => console.log("f")); Promise.resolve().then(() => console.log("p")); (async () => { await f(); console.log("w") })()'
+### promisified timers
+node -e 'util.promisify(setTimeout)(1, "v").then(console.log)'
+### paths
+node -e 'console.log(path.parse("/a/b.tar.gz"), path.relative("/a/b", "/a/c"), path.resolve("x") == process.cwd() + "/x", path.format({name: "a", ext: ".b"}), path.posix.join("a", "../.."), path.extname(".rc"))'
+### assertions
+node -e 'for (const f of [() => assert.deepStrictEqual([1], ["1"]), () => assert.throws(() => {}), () => assert.match("a", /b/), () => assert.deepStrictEqual(new Set([1]), new Set([2])), () => assert.strict.equal(1, "1"), () => assert(0)]) try { f(); console.log("passed") } catch (e) { console.log(e.code) }'
+### tables
+node -e 'console.table([[1, 2], [3]]); console.table({a: {x: "é"}}); console.table(new Map([["k", 1]])); console.table([1]); console.group("g"); console.log("a\nb"); console.groupEnd()'
+### exports of packages
+mkdir -p node_modules/p/l; echo '{"exports": {".": {"node": "./l/n.js", "default": "./l/b.js"}, "./s": "./l/b.js"}}' > node_modules/p/package.json; echo 'exports.v = "node"' > node_modules/p/l/n.js; echo 'exports.v = "browser"' > node_modules/p/l/b.js; node -e 'console.log(require("p").v); console.log(require("p/s").v)'
+### checking syntax
+echo 'console.log(1)' > a.js; echo 'let let' > b.js; node --check a.js; echo $?; node -c b.js; echo $?
+### a missing export
+echo 'export const a = 1' > l.mjs; echo 'import {b} from "./l.mjs"; console.log(b)' > m.mjs; node m.mjs; echo $?
+### formats of dates
+node -e 'const d = new Date(1709622489e3), N = "numeric", T = "2-digit"
+for (const l of [undefined, "en-GB", "en-CA", "de-DE", "fr-FR", "sv-SE"]) for (const o of [{}, {timeZone: "asia/tokyo"}, {hour12: false}, {year: N, month: "long", day: N}, {month: "short", day: N, hour: T, minute: T}, {weekday: "short", month: "long", day: N}, {year: T, month: T, day: T, hour: T, minute: T, second: T, hourCycle: "h23"}, {hour: N}])
+  console.log(d.toLocaleString(l, o), "|", d.toLocaleDateString(l, o), "|", d.toLocaleTimeString(l, o))
+for (const timeZone of ["UTC", "America/Los_Angeles", "Asia/Kolkata"]) console.log(d.toLocaleString("en-US", {timeZone, timeZoneName: "short"}), new Intl.DateTimeFormat("en", {timeZone, dateStyle: "full", timeStyle: "full"}).format(d))
+console.log(Intl.DateTimeFormat("en-US", {hour: N}).formatToParts(d)); try { d.toLocaleString("en", {timeZone: "No/Where"}) } catch (e) { console.log(e.message) }'
+### print with declarations
+node -p 'const a = [3, 1]; a.sort()'; node -p 'process.argv.slice(1)' a b; node -p '"a"' 
+### inspecting
+node -e 'console.log(new Map([[{a: 1}, [1]]]), [, 1], Object.create(null), Symbol("s"), new (class A extends Array {})(2), {a: {b: {c: {d: 1}}}}, [function f() {}, class B {}], new URL("http://a/b").searchParams, "%s"); console.log("%o %j %i%%", 1, {a: 1}, 2.5); console.dir({a: {b: {c: {d: 1}}}}, {depth: null})'
+### perf_hooks
+node -e 'console.log(typeof require("perf_hooks").performance.now())'
+### copying over a file
+echo a > a; chmod 755 a; echo b > b; node -e 'fs.copyFileSync("a", "b"); console.log(fs.statSync("b").mode.toString(8))'
+### failing commands
+node -e 'try { child_process.execSync("echo o; echo e >&2; exit 3", {stdio: "pipe", encoding: "utf8"}) } catch (e) { console.log(e.status, e.stdout, e.stderr, e.message) }; child_process.exec("exit 2", e => console.log(e.code))'

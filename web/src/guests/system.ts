@@ -11,7 +11,7 @@ const MOST_MEMORY = 2 ** 31 - PAGE; // so that no pointer is negative
 const [EBADF, EINVAL, EMFILE, ENOENT, ENOSYS] = [8, 28, 33, 44, 52];
 const [STDERR, BRIDGE] = [2, 3];
 const LIBRARY = "/python-stdlib";
-const REPLIES = "/.pybash/";
+const REPLY = "/.pybash/reply";
 const ENVIRONMENT = ["PYTHONHOME=/", `PYTHONPATH=${LIBRARY}`, "PYTHONUTF8=1", "PYTHONDONTWRITEBYTECODE=1"];
 const [encoder, decoder] = [new TextEncoder(), new TextDecoder()];
 const nothing = () => 0;
@@ -142,7 +142,7 @@ export class System {
     const files = this.#files;
     const find = (pointer: number) => {
       const path = decoder.decode(this.bytes.subarray(pointer, this.bytes.indexOf(0, pointer)));
-      return path === LIBRARY ? this.library : path.startsWith(REPLIES) ? this.#reply : undefined;
+      return path === LIBRARY ? this.library : path === REPLY ? this.#reply : undefined;
     };
     const stat = (data: Uint8Array | undefined, pointer: number) => {
       if (!data) return -ENOENT;

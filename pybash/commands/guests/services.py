@@ -1,0 +1,244 @@
+"""What a guest may ask for: the command's own files, streams, programs and network. No argument is trusted."""
+
+import errno
+import os
+from base64 import b64decode, b64encode
+from bisect import bisect_left
+from codecs import IncrementalDecoder, getincrementaldecoder
+from typing import Any
+
+from pybash.commands import CommandError, Context
+from pybash.fs import Stat, os_error
+from pybash.guests import JavaScript
+from pybash.kernel import signals
+from pybash.kernel.files import BLOCK, OpenFile, RegularFile, Text
+from pybash.kernel.pipes import Collector
+from pybash.kernel.syscalls import Files
+from pybash.limits import LimitExceeded
+from pybash.runtime.clock import DAY, SECOND, local_time, strftime, zone_file
+
+_MOST_READ = 16 * BLOCK
+_PLAIN = {"access", "chdir", "link", "readlink", "realpath", "rename", "rmdir", "scandir", "symlink", "unlink"}
+_ZONE_BLOCK = 1 << 25  # seconds: about a year
+
+
+def _pack(data: bytes) -> str:
+    return b64encode(data).decode()
+
+
+class Services:
+    """Each public method other than `answer` is a request."""
+
+    def __init__(self, ctx: Context) -> None:
+        self.ctx = ctx
+        self.fds = {fd: ctx.adopt(file.retain()) for fd, file in ctx.process.fds.items()}
+        self.fs = Files(ctx.process.kernel, self.fds, ctx.cwd, ctx.fs.umask)
+        self._decoders: dict[int, IncrementalDecoder] = {}
+
+    async def answer(self, name: str, *arguments: Any) -> dict[str, Any]:
+        try:
+            if name not in _PLAIN | _OWN or not all(isinstance(path, str) for path in arguments[:1] if name in _PLAIN):
+                raise ValueError(name)
+            return {"value": await getattr(self if name in _OWN else self.fs, name)(*arguments)}
+        except OSError as error:
+            failure = error
+        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
+            failure = os_error(errno.EINVAL, "")
+        code = errno.errorcode.get(failure.errno or 0, "EIO")
+        return {"code": code, "kind": type(failure).__name__, "message": failure.strerror}
+
+    def _file(self, fd: int) -> OpenFile:
+        if fd not in self.fds:
+            raise os_error(errno.EBADF, "")
+        return self.fds[fd]
+
+    def _regular(self, fd: int) -> RegularFile:
+        if not isinstance(file := self._file(fd), RegularFile):
+            raise os_error(errno.ESPIPE, "")
+        return file
+
+    async def open(self, path: str, flags: list[str], mode: int) -> tuple[int, int | None]:
+        """The descriptor, and its position if it has one. `flags` are the names of open(2)'s, without `O_`."""
+        if len(self.fds) >= self.ctx.budget.limits.descriptors:
+            raise os_error(errno.EMFILE, path)
+        mode &= 0o7777
+        if "CREAT" not in flags:
+            if (await self.fs.stat(path)).is_dir:
+                raise os_error(errno.EISDIR, path)
+        elif "EXCL" in flags or not await self.fs.probe(path):
+            (await self.fs.open(path, "x" if "EXCL" in flags else "u", mode)).close()
+        how = "+" if "RDWR" in flags else "r" if "WRONLY" not in flags else "w" if "TRUNC" in flags else "u"
+        file = self.ctx.adopt(await self.fs.open(path, how, mode))
+        if isinstance(file, RegularFile) and how != "r":
+            if "TRUNC" in flags:
+                file.truncate(0)
+            if "APPEND" in flags:
+                file.append = True
+                file.seek(0, os.SEEK_END)
+        self.fds[fd := next(fd for fd in range(3, len(self.fds) + 4) if fd not in self.fds)] = file
+        return fd, file.offset if isinstance(file, RegularFile) else None
+
+    async def close(self, fd: int) -> None:
+        self.ctx.release(self._file(fd))
+        del self.fds[fd]
+
+    async def read(self, fd: int, size: int, as_latin1: bool = False) -> str:
+        """QuickJS is slow at base64."""
+        data = await self._file(fd).read(min(int(size), _MOST_READ)) if size > 0 else b""
+        return data.decode("latin-1") if as_latin1 else _pack(data)
+
+    async def read_text(self, fd: int) -> str | None:
+        """None at the end. This and `print` spare JavaScript the work of converting."""
+        data = await self._file(fd).read(_MOST_READ)
+        text = self._decoders.setdefault(fd, getincrementaldecoder("utf-8")("replace")).decode(data, not data)
+        return text if text or data else None
+
+    async def print(self, fd: int, text: str, as_latin1: bool = False) -> None:
+        await self._file(fd).write(text.encode("latin-1" if as_latin1 else "utf-8"))
+
+    async def read_file(self, path: str, as_latin1: bool) -> str | None:
+        """None unless it is regular and small. This and `write_file` save round trips."""
+        stat = await self.stat(path, True)
+        if not stat.is_file or stat.size > _MOST_READ:
+            return None
+        return (await self.fs.read_bytes(path)).decode("latin-1" if as_latin1 else "utf-8", "replace")
+
+    async def write_file(self, path: str, flags: list[str], mode: int, text: str, as_latin1: bool) -> None:
+        fd, _ = await self.open(path, flags, mode)
+        try:
+            await self.print(fd, text, as_latin1)
+        finally:
+            await self.close(fd)
+
+    async def write(self, fd: int, data: str) -> None:
+        await self._file(fd).write(b64decode(data))
+
+    async def seek(self, fd: int, offset: int, whence: int) -> int:
+        return self._regular(fd).seek(int(offset), int(whence))
+
+    async def stat(self, target: str | int, follow: bool) -> Stat:
+        if isinstance(target, int):
+            return self._file(target).stat()
+        return await self.fs.measured(await self.fs.stat(target, follow), target)
+
+    async def truncate(self, target: str | int, size: int) -> None:
+        if size < 0:
+            raise ValueError(size)
+        if isinstance(target, int):
+            return self._regular(target).truncate(int(size))
+        await self.fs.truncate(target, int(size))
+
+    async def mkdir(self, path: str, mode: int) -> None:
+        await self.fs.mkdir(path, mode & 0o7777)
+
+    async def chmod(self, target: str | int, mode: int) -> None:
+        await self.fs.chmod(self._regular(target).path if isinstance(target, int) else target, mode & 0o7777)
+
+    async def utime(self, path: str, *times: float | None) -> None:
+        await self.fs.utime(path, *(None if ns is None else int(ns) % (1 << 63) for ns in times[:2]))  # type: ignore[arg-type]
+
+    async def getcwd(self) -> str:
+        return self.fs.cwd
+
+    async def umask(self, mask: int) -> int:
+        old, self.fs.umask = self.fs.umask, mask & 0o777
+        return old
+
+    async def sleep(self, seconds: float) -> None:
+        await self.ctx.sleep(seconds if 0 < seconds < 1e9 else 0)
+
+    async def exhausted(self) -> None:
+        raise CommandError("out of memory; raise the limit with `memory` in Bash's javascript option", 126)
+
+    async def out_of_memory(self) -> None:
+        raise LimitExceeded("memory")
+
+    async def run(
+        self, argv: list[str], env: dict[str, str], cwd: str, streams: list[int | str], data: str, seconds: float | None
+    ) -> tuple[int | None, str, str]:
+        """Each stream is a descriptor, "pipe", "null" or "stdout". The status is None if the time ran out."""
+        ctx, outputs = self.ctx, [Collector(self.ctx.budget), Collector(self.ctx.budget)]
+        fds: dict[int, OpenFile] = {}
+        for fd, (stream, pipe) in enumerate(zip(streams, [Text(b64decode(data)), *outputs], strict=True)):
+            fds[fd] = self._file(stream) if isinstance(stream, int) else fds[1] if stream == "stdout" else pipe
+        env = {name: str(value) for name, value in env.items()}
+        child = await ctx.spawn(list(map(str, argv)), fds=fds, env=env, cwd=self.fs.absolute(cwd))
+        try:
+            with ctx.process.time_limit(float(seconds or ctx.budget.limits.timeout * 2)):
+                status = await child.wait()
+                return status, _pack(await outputs[0].collect()), _pack(await outputs[1].collect())
+        except TimeoutError:
+            child.send_signal(signals.KILL)
+            return None, "", ""
+
+    async def fetch(self, url: str, method: str, headers: list[list[str]], body: str | None, follow: bool) -> object:
+        from pybash.net import Request
+        from pybash.net.messages import NetworkError, without
+
+        fields = without([(str(name), str(value)) for name, value in headers], "host")
+        try:
+            transfer = await self.ctx.fetch(
+                Request(url, method, fields, b64decode(body) if body else None), follow=follow
+            )
+            data = await transfer.read()
+        except NetworkError as error:
+            raise OSError(errno.EIO, str(error)) from None
+        self.ctx.release(transfer)
+        response = transfer.response
+        return response.status, response.reason, list(response.headers), str(transfer.url), _pack(data)
+
+    async def zone(self, name: str) -> str | None:
+        data = zone_file(name)
+        return _pack(data) if data else None
+
+    async def zone_names(self) -> list[str]:
+        from importlib.resources import files
+
+        return (files("tzdata") / "zones").read_text("ascii").split()
+
+    async def periods(self, tz: str, seconds: int) -> list[tuple[int, int, bool, str]]:
+        """Local time for `_ZONE_BLOCK` seconds from then: when each period starts, its offset, DST and name."""
+
+        def rule(moment: int) -> tuple[int, bool, str]:
+            time = local_time(moment * SECOND, tz)
+            return time.offset, bool(time.clock.dst()), time.clock.tzname() or ""
+
+        found = [(seconds, *rule(seconds))]
+        for start in range(seconds, seconds + _ZONE_BLOCK, DAY):
+            if (new := rule(start + DAY)) != found[-1][1:]:
+                change = start + bisect_left(range(start, start + DAY), True, key=lambda at: rule(at) == new)
+                found.append((change, *new))
+        return found
+
+    async def strftime(self, directive: str, seconds: int) -> str:
+        return strftime(directive[:6], seconds * SECOND, None)
+
+    async def digest(self, algorithm: str, data: str, key: str | None) -> str:
+        """With a key, an HMAC. Bytes are Latin-1."""
+        import hashlib
+        import hmac
+
+        if algorithm not in hashlib.algorithms_guaranteed:
+            raise ValueError(algorithm)
+        message = data.encode("latin-1")
+        found = hashlib.new(algorithm, message) if key is None else hmac.new(key.encode("latin-1"), message, algorithm)
+        return found.digest().decode("latin-1")
+
+    async def random(self, size: int) -> str:
+        return os.urandom(min(size, _MOST_READ)).decode("latin-1")
+
+    async def tool(self, path: str, arguments: str) -> str:
+        kernel = self.ctx.process.kernel
+        if not isinstance(kernel.javascript, JavaScript) or not (invoke := kernel.javascript.invoke_tool):
+            raise ValueError(path)
+
+        async def call() -> str:
+            try:
+                return await invoke(str(path), str(arguments))
+            except Exception as error:  # the program can catch it
+                raise OSError(errno.EIO, str(error)) from None
+
+        return str(await kernel.host.wait(call))
+
+
+_OWN = {name for name in vars(Services) if name[0] != "_"} - {"answer"}
