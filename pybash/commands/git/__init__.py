@@ -8,12 +8,15 @@ COMMANDS = {"command": "git"}
 # Each module, and the subcommands that it declares.
 SUBCOMMANDS = {
     "apply": "apply",
-    "branches": "branch checkout switch tag",
+    "branches": "branch tag",
+    "checkout": "checkout switch",
     "commit": "commit",
+    "diff": "diff",
     "grep": "grep",
-    "history": "diff log rev-list show",
+    "history": "log rev-list show",
     "merging": "cherry-pick merge revert",
-    "plumbing": "cat-file hash-object ls-files ls-tree merge-base rev-parse",
+    "origins": "blame describe reflog",
+    "plumbing": "cat-file hash-object ls-files ls-tree merge-base rev-parse symbolic-ref",
     "remotes": "clone fetch pull push",
     "settings": "config init remote",
     "staging": "add clean mv reset restore rm",

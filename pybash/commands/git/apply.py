@@ -90,7 +90,7 @@ async def apply(repo: Repository, options: Options) -> None:
             raise GitError(f"error: removal patch leaves file contents\nerror: {source}: patch does not apply")
     if options.stat or options.numstat:
         table = DiffOptions.parse(["--stat" if options.stat else "--numstat"])
-        await repo.ctx.stdout.print(await render(repo.objects, before, after, table))
+        await repo.ctx.stdout.print(await render(repo, before, after, table))
     elif not options.check:
         if not options.cached:
             await work.force(after, touched, stage=False)

@@ -1,4 +1,4 @@
-"""What git's modules share: declaring a subcommand, failing, and showing a path."""
+"""What git's modules share: entries, declaring a subcommand, and failing."""
 
 import re
 from collections.abc import Awaitable, Callable
@@ -6,12 +6,10 @@ from typing import Any, NamedTuple, Self, TypeVar, get_type_hints
 
 from pybash.commands import Arguments, operands
 from pybash.commands.declaration import Command
-from pybash.text import decode, encode
 
 Body = TypeVar("Body", bound=Callable[[Any, Any], Awaitable[int | None]])
 NO_SHA = "0" * 40
 FILE, PROGRAM, LINK, TREE, SUBMODULE = 0o100644, 0o100755, 0o120000, 0o40000, 0o160000
-_ESCAPES = dict(zip(b'\a\b\t\n\v\f\r"\\', 'abtnvfr"\\', strict=True))
 
 
 class Entry(NamedTuple):
@@ -78,12 +76,6 @@ def subcommand(name: str, summary: str, needs_repository: bool = True) -> Callab
         return body
 
     return declare
-
-
-def quote_path(path: str, also: str = "") -> str:
-    """In double quotes with C's escapes, if it has an unusual byte or one of `also`."""
-    escaped = re.sub(rb'[^ -~]|["\\]', lambda m: encode("\\" + _ESCAPES.get(m[0][0], f"{m[0][0]:03o}")), encode(path))
-    return f'"{decode(escaped)}"' if decode(escaped) != path or (also and also in path) else path
 
 
 def plural(count: int, noun: str) -> str:

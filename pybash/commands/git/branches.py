@@ -1,29 +1,27 @@
-"""git branch, checkout, switch and tag."""
+"""git branch and tag."""
+
+from collections.abc import Awaitable, Callable
 
 from pybash.commands import either, flag, option
 from pybash.commands.git.base import GitError, Words, fatal, subcommand
-from pybash.commands.git.changes import deltas
 from pybash.commands.git.commit import tidy
 from pybash.commands.git.objects import split_headers
 from pybash.commands.git.repository import Repository, is_ref_name, short_ref
-from pybash.commands.git.revisions import ancestors, find, full_ref, previous_branch, resolve
-from pybash.commands.git.settings import remotes
-from pybash.commands.git.staging import MERGE_FILES, Sided, reset_hard, restore_paths
-from pybash.commands.git.status import distance, divergence, position, tracking_lines
-from pybash.commands.git.worktree import Worktree
+from pybash.commands.git.revisions import ancestors, find, full_ref, resolve
+from pybash.commands.git.status import distance, divergence, position
 from pybash.commands.shared.versions import version_key
 from pybash.pattern.glob import compile_glob
 from pybash.text import encode
 
 
-async def _check_new(repo: Repository, name: str, force: bool) -> None:
+async def check_new(repo: Repository, name: str, force: bool) -> None:
     if not is_ref_name(name) or name == "HEAD":
         raise fatal(f"'{name}' is not a valid branch name")
     if not force and await repo.ref(f"refs/heads/{name}"):
         raise fatal(f"a branch named '{name}' already exists")
 
 
-async def _create(repo: Repository, name: str, start: str, sha: str, track: bool | None, quiet: bool) -> None:
+async def create_branch(repo: Repository, name: str, start: str, sha: str, track: bool | None, quiet: bool) -> None:
     await repo.set_ref(f"refs/heads/{name}", sha, f"branch: Created from {start}")
     origin = (await repo.follow(await full_ref(repo, start) or "HEAD"))[0]
     if track or (track is None and origin.startswith("refs/remotes/")):
@@ -76,7 +74,7 @@ async def _listed(repo: Repository, options: Listing, prefix: str) -> list[tuple
     )
 
 
-_TRACK = either(
+TRACK = either(
     flag("-t", "--track", help="make the starting branch the upstream"),
     flag("--no-track", value=False, help="set no upstream"),
 )
@@ -92,7 +90,7 @@ class Branch(Listing):
         default="",
     )
     upstream: str | None = option("-u", "--set-upstream-to", metavar="BRANCH", help="track BRANCH")
-    track: bool | None = _TRACK
+    track: bool | None = TRACK
     all: bool = flag("-a", "--all", help="list the remotes' branches too")
     remote: bool = flag("-r", "--remotes", help="list only those")
     verbose: int = flag("-v", "--verbose", default=0, help="show each one's commit; twice, its upstream")
@@ -123,6 +121,18 @@ async def _list_branches(repo: Repository, options: Branch) -> None:
         await repo.say(("* " if name == current else "  ") + text)
 
 
+async def _for_each(repo: Repository, names: list[str], action: Callable[[str], Awaitable[None]]) -> None:
+    """One that fails does not stop the rest."""
+    problems = []
+    for name in names:
+        try:
+            await action(name)
+        except GitError as error:
+            problems.append(str(error))
+    if problems:
+        raise GitError("\n".join(problems))
+
+
 async def _delete(repo: Repository, name: str, options: Branch) -> None:
     ref = f"refs/{'remotes' if options.remote else 'heads'}/{name}"
     if not (sha := await repo.ref(ref)):
@@ -141,7 +151,7 @@ async def _delete(repo: Repository, name: str, options: Branch) -> None:
 
 
 async def _rename(repo: Repository, old: str | None, new: str, force: bool) -> None:
-    await _check_new(repo, new, old == new or (force and new != await repo.branch()))
+    await check_new(repo, new, old == new or (force and new != await repo.branch()))
     sha, is_current = await repo.ref(f"refs/heads/{old}"), old == await repo.branch()
     if not old or not (sha or is_current):
         raise fatal(f"No branch named '{old or 'HEAD'}'.")
@@ -161,8 +171,7 @@ async def branch(repo: Repository, options: Branch) -> None:
         await repo.say(*filter(None, [current]))
     elif options.action in ("d", "D"):
         options.one_of(1, len(words))
-        for name in words:
-            await _delete(repo, name, options)
+        await _for_each(repo, words, lambda name: _delete(repo, name, options))
     elif options.action:
         first = options.one_of(1, 2)
         await _rename(repo, first if words[1:] else current, words[-1], options.force or options.action == "M")
@@ -174,97 +183,8 @@ async def branch(repo: Repository, options: Branch) -> None:
         await _list_branches(repo, options)
     else:
         name, start = options.one_of(1, 2), words[1] if words[1:] else "HEAD"
-        await _check_new(repo, name, options.force and name != current)
-        await _create(repo, name, start, await resolve(repo, start), options.track, options.quiet)
-
-
-class Switching(Sided):
-    detach: bool = flag("-d", "--detach", help="go to a commit, on no branch")
-    force: bool = flag("-f", "--force", "--discard-changes", help="throw local changes away")
-    track: bool | None = _TRACK
-    new: str | None
-    renew: str | None
-
-
-class Checkout(Switching):
-    new: str | None = option("-b", metavar="BRANCH", help="make BRANCH and go there")
-    renew: str | None = option("-B", metavar="BRANCH", help="the same, even if it exists")
-
-
-class Switch(Switching):
-    new: str | None = option("-c", "--create", metavar="BRANCH", help="make BRANCH and go there")
-    renew: str | None = option("-C", "--force-create", metavar="BRANCH", help="the same, even if it exists")
-
-
-async def _on_one_remote(repo: Repository, name: str) -> str | None:
-    found = [f"{remote}/{name}" for remote in remotes(repo) if await repo.ref(f"refs/remotes/{remote}/{name}")]
-    return found[0] if len(found) == 1 else None
-
-
-async def _go(repo: Repository, options: Switching, target: str, may_detach: bool) -> None:
-    work, head, current = await Worktree.open(repo), await repo.ref("HEAD"), await repo.branch()
-    target = await previous_branch(repo) or target if target == "-" else target
-    new = options.new or options.renew or (target.partition("/")[2] if options.track else None)
-    if not new and not await find(repo, target) and (remote := await _on_one_remote(repo, target)):
-        new, target = target, remote
-    stays = target == "HEAD" and not options.detach
-    name = new or (
-        current if stays else target if await repo.ref(f"refs/heads/{target}") and not options.detach else None
-    )
-    sha = await find(repo, f"refs/heads/{name}" if name and not new else target, "commit")
-    if new:
-        await _check_new(repo, new, bool(options.renew))
-    if not sha and not (new and stays):
-        raise fatal(f"invalid reference: {target}")
-    if not (name or may_detach or options.detach):
-        raise fatal(f"a branch is expected, got '{target}'")
-    files = await repo.objects.files_of(sha)
-    if options.force:
-        await reset_hard(work, files)
-    elif work.conflicts:
-        raise GitError("error: you need to resolve your current index first")
-    elif sha != head:
-        await work.switch(await repo.objects.files_of(head), files, "checkout")
-        await work.save()
-    if not (options.quiet or (new and stays)):
-        left = await deltas(repo.objects, files, await work.files(work.index), renames=False)
-        await repo.say(*(f"{delta.status}\t{delta.path}" for delta in left))
-    if new and sha:
-        await _create(repo, new, target, sha, options.track, options.quiet)
-    await repo.write("HEAD", f"ref: refs/heads/{name}\n" if name else f"{sha}\n")
-    await repo.remove(*MERGE_FILES)
-    if sha:
-        await repo.log_move("HEAD", head, sha, f"checkout: moving from {current or head} to {name or target}")
-    if options.quiet or (stays and not new):
-        return
-    if name:
-        await repo.tell(
-            f"{'Already on' if name == current else 'Switched to' + ' a new' * bool(new) + ' branch'} '{name}'"
-        )
-        await repo.say(*([] if new else await tracking_lines(repo)))
-    elif sha:
-        await repo.tell(f"HEAD is now at {await repo.objects.oneline(sha)}")
-
-
-@subcommand("switch", "Go to another branch.")
-async def switch(repo: Repository, options: Switch) -> None:
-    least = 0 if options.new or options.renew or options.detach else 1
-    await _go(repo, options, options.one_of(least, 1, "HEAD"), may_detach=False)
-
-
-@subcommand("checkout", "Go to another branch or commit, or put files back.")
-async def checkout(repo: Repository, options: Checkout) -> None:
-    first = next(iter(options.words), "")
-    if options.new or options.renew or not options.operands:
-        return await _go(repo, options, options.one_of(0, 1, "HEAD"), may_detach=True)
-    is_revision = first and (
-        options.separated or first == "-" or await find(repo, first) or await _on_one_remote(repo, first)
-    )
-    paths = options.operands[bool(is_revision) :]
-    if not paths:
-        return await _go(repo, options, first, may_detach=True)
-    source = await repo.objects.flatten(await resolve(repo, first, "tree")) if is_revision else None
-    await restore_paths(await Worktree.open(repo), paths, source, bool(is_revision), True, options.side, overlay=True)
+        await check_new(repo, name, options.force and name != current)
+        await create_branch(repo, name, start, await resolve(repo, start), options.track, options.quiet)
 
 
 class Tag(Listing):
@@ -274,16 +194,18 @@ class Tag(Listing):
     subjects: bool = flag("-n", help="list each with the first line of its message")
 
 
+async def _delete_tag(repo: Repository, name: str) -> None:
+    if not (old := await repo.ref(f"refs/tags/{name}")):
+        raise GitError(f"error: tag '{name}' not found.")
+    await repo.delete_ref(f"refs/tags/{name}")
+    await repo.say(f"Deleted tag '{name}' (was {await repo.objects.abbreviate(old)})")
+
+
 @subcommand("tag", "List, make and delete tags.")
 async def tag(repo: Repository, options: Tag) -> None:
     objects, words = repo.objects, options.operands
     if options.delete:
-        for name in words:
-            if not (old := await repo.ref(f"refs/tags/{name}")):
-                raise GitError(f"error: tag '{name}' not found.")
-            await repo.delete_ref(f"refs/tags/{name}")
-            await repo.say(f"Deleted tag '{name}' (was {await objects.abbreviate(old)})")
-        return
+        return await _for_each(repo, words, lambda name: _delete_tag(repo, name))
     if options.lists or options.subjects:
         for ref, _ in await _listed(repo, options, "refs/tags/"):
             subject = split_headers(await objects.blob(await resolve(repo, ref, "object")))[1].partition("\n")[0]

@@ -1,5 +1,6 @@
 """git: keep versions of files."""
 
+import shlex
 import struct
 import zlib
 from importlib import import_module
@@ -38,6 +39,18 @@ async def _dispatch(ctx: Context, options: Options) -> int:
         raise Asked("--version")
     if name == "help":
         name, words = words[0], ["--help"]
+    fs = ctx.fs
+    for directory in filter(None, options.directories):
+        try:
+            fs = await fs.at(directory)
+        except OSError as error:
+            raise fatal(f"cannot change to '{directory}': {error.strerror}") from None
+    repo = Repository(ctx, fs, options.settings)
+    await repo.discover()
+    if name not in _MODULES and (alias := repo.setting(f"alias.{name.lower()}")):
+        if alias.startswith("!"):
+            return await ctx.run(["sh", "-c", alias[1:] + ' "$@"' * bool(words), name, *words], cwd=repo.top or fs.cwd)
+        name, *words = *shlex.split(alias), *words
     if name not in _MODULES:
         raise GitError(f"git: '{name}' is not a git command that pybash has. See 'git --help'.")
     import_module(f"pybash.commands.git.{_MODULES[name]}")
@@ -49,14 +62,6 @@ async def _dispatch(ctx: Context, options: Options) -> int:
         return 0
     except (UsageError, CommandError) as error:
         raise GitError(f"error: {error}\nSee 'git {name} --help' for the options that pybash has.", 129) from None
-    fs = ctx.fs
-    for directory in filter(None, options.directories):
-        try:
-            fs = await fs.at(directory)
-        except OSError as error:
-            raise fatal(f"cannot change to '{directory}': {error.strerror}") from None
-    repo = Repository(ctx, fs, options.settings)
-    await repo.discover()
     if needs_repository:
         repo.require()
     return await declared.body(repo, arguments) or 0  # type: ignore[arg-type]

@@ -46,7 +46,7 @@ async def announce(repo: Repository, made: Commit, with_date: bool) -> None:
     if len(made.parents) < 2:
         before = (await objects.commit(made.parents[0])).tree if made.parents else EMPTY_TREE
         sides = await objects.differing(before, made.tree)
-        await repo.ctx.stdout.print(await render(objects, *sides, DiffOptions.parse(["--shortstat", "--summary"])))
+        await repo.ctx.stdout.print(await render(repo, *sides, DiffOptions.parse(["--shortstat", "--summary"])))
 
 
 async def _message(repo: Repository, options: Options, earlier: Commit | None) -> str:

@@ -1,7 +1,7 @@
 """git grep."""
 
 from pybash.commands import either, flag, option
-from pybash.commands.git.base import FILE, Words, fatal, quote_path, subcommand
+from pybash.commands.git.base import FILE, Words, fatal, subcommand
 from pybash.commands.git.lines import is_binary
 from pybash.commands.git.pathspec import Pathspec, relative
 from pybash.commands.git.repository import Repository
@@ -88,7 +88,7 @@ async def grep(repo: Repository, options: Options) -> int:
             else:
                 continue
             repo.ctx.budget.reserve(2 * len(data) + OBJECT_SIZE * data.count(b"\n"))
-            name = f"{revision}:" * bool(revision) + quote_path(relative(repo, path))
+            name = f"{revision}:" * bool(revision) + repo.quote(relative(repo, path))
             if not (options.text_only and is_binary(data)) and (rows := _report(name, data, regex, options)):
                 if options.quiet:
                     return 0

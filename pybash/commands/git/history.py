@@ -1,60 +1,21 @@
-"""git diff, log, rev-list and show."""
+"""git log, rev-list and show."""
 
 from collections import Counter
 from collections.abc import AsyncIterator
 
 from pybash.commands import either, flag, option
-from pybash.commands.git.base import TREE, Snapshot, fatal, quote_path, subcommand
+from pybash.commands.git.base import TREE, Snapshot, fatal, subcommand
 from pybash.commands.git.changes import content, deltas
+from pybash.commands.git.combined import combined_patch
 from pybash.commands.git.objects import EMPTY_TREE, Commit, Person, split_headers
-from pybash.commands.git.patches import DiffOptions, render
+from pybash.commands.git.patches import DiffOptions, render, selected
 from pybash.commands.git.pathspec import Pathspec
 from pybash.commands.git.pretty import NAMED_FORMATS, Formatter, Graph, show_date
 from pybash.commands.git.repository import Repository
-from pybash.commands.git.revisions import ancestors, ends_of, head_tree, peel, resolve, split_words, walk
-from pybash.commands.git.worktree import Worktree
+from pybash.commands.git.revisions import ancestors, ends_of, peel, resolve, split_words, walk
+from pybash.commands.git.worktree import PLACEHOLDER
 from pybash.pattern import compile_regex
 from pybash.text import encode
-
-
-class Diff(DiffOptions):
-    cached: bool = flag("--cached", "--staged", help="compare with the index, not the work tree")
-    exit_code: bool = flag("--exit-code", help="exit with 1 if there are differences")
-    quiet: bool = flag("--quiet", help="print nothing, and exit as with --exit-code")
-
-
-@subcommand("diff", "Show changes between commits, the index and the work tree.")
-async def diff(repo: Repository, options: Diff) -> int:
-    words, paths = await split_words(repo, options)
-    spec, objects, unmerged = Pathspec(repo, paths), repo.objects, list[str]()
-    options.patch |= not options.has_format
-    if len(words) == 1 and ".." in words[0]:
-        starts, stops = await ends_of(repo, words)
-        words = [*stops[:1], starts[-1]] if stops else [*words] * 3
-    if len(words) > 2 - options.cached:
-        raise fatal("diff takes at most two commits, with a common ancestor if they are joined by ...")
-    trees = [await resolve(repo, word, "tree") for word in words]
-    if len(trees) == 2:
-        old, new = await objects.differing(*trees)
-    else:
-        work = await Worktree.open(repo)
-        if trees or options.cached:
-            old = await objects.flatten(trees[0] if trees else await head_tree(repo))
-        else:  # git shows a combined diff for a conflict; this is what its --ours shows
-            old = work.index | {path: stages[2] for path, stages in work.conflicts.items() if 2 in stages}
-        new = work.index if options.cached else await work.files(spec.select(work.tracked))
-        unmerged = spec.select(work.conflicts) if options.cached or not trees else []
-        if options.cached or options.name_only or options.name_status:
-            old, new = ({path: side[path] for path in side.keys() - unmerged} for side in (old, new))
-        if options.letters and ("u" in options.letters or not (options.letters.islower() or "U" in options.letters)):
-            unmerged = []
-    form = "{}\n" if options.name_only else "U\t{}\n" if options.name_status else "* Unmerged path {}\n"
-    text = "".join(path + "\0" if options.nul else form.format(quote_path(path)) for path in unmerged)
-    text += await render(objects, spec.narrow(old), spec.narrow(new), options)
-    if not options.quiet:
-        await repo.ctx.stdout.print(text)
-    differs = bool(text) or (options.no_patch and spec.narrow(old) != spec.narrow(new))
-    return int(differs and (options.quiet or options.exit_code))
 
 
 class Log(DiffOptions):
@@ -136,6 +97,12 @@ class History:
                 return False
         return bool(parents) or any(await self._changes(commit, None))
 
+    async def _passes_filter(self, commit: Commit) -> bool:
+        if len(commit.parents) > 1 and not self.options.first_parent:
+            return False
+        sides = await self._changes(commit, next(iter(commit.parents), None))
+        return bool(await selected(self.repo.objects, *sides, self.options))
+
     async def _matching(self, words: list[str]) -> AsyncIterator[Commit]:
         repo, options = self.repo, self.options
         if not words and not options.sources and not await repo.ref("HEAD"):
@@ -154,15 +121,18 @@ class History:
         )
         since, until = (repo.moment(date)[0] if date else None for date in (options.since, options.until))
         async for commit in walk(repo, starts, await ancestors(repo, *stops), options.first_parent):
+            if since is not None and commit.committer.seconds < since:
+                commit.parents.clear()
+                continue
             touches = not (self.spec or options.pickaxe) or await self._touches(commit)
             self.parents[commit.sha] = commit.parents[: 1 if options.first_parent else None]
             if (
                 touches
                 and options.merges in (None, len(commit.parents) > 1)
-                and (since is None or commit.committer.seconds >= since)
                 and (until is None or commit.committer.seconds <= until)
                 and (authors is None or authors.test(commit.author.address))
                 and (patterns is None or patterns.test(commit.message))
+                and (not options.letters or await self._passes_filter(commit))
             ):
                 yield commit
 
@@ -190,14 +160,21 @@ class History:
                 break
         return (self._by_lines(found) if is_sorted else found)[options.skip : end][:: -1 if options.reverse else 1]
 
+    async def _combined(self, commit: Commit) -> str:
+        sides, text = [await self._changes(commit, parent) for parent in commit.parents], ""
+        for path in self.spec.select(path for path in sides[0][1] if all(path in new for _, new in sides)):
+            parents = [old.get(path, PLACEHOLDER) for old, _ in sides]
+            text += await combined_patch(self.repo, path, parents, sides[0][1][path], self.options, True)
+        return text
+
     async def print(self, commit: Commit, merges_too: bool = False) -> None:
         options, changes = self.options, ""
         is_merge = len(commit.parents) > 1 and not options.first_parent
         if options.has_format and not options.no_patch and (not is_merge or (merges_too and options.has_table)):
             sides = await self._changes(commit, next(iter(commit.parents), None))
-            changes = await render(self.repo.objects, *sides, options)
-        if options.letters and not changes:
-            return
+            changes = await render(self.repo, *sides, options)
+        if is_merge and merges_too and options.wants_patch and not options.no_patch:
+            changes += await self._combined(commit)
         is_long, separates = self.format in NAMED_FORMATS[1:], self.format.startswith("format:")
         text = await self.formatter.show(commit)
         is_blank = self.format in ("", "format:", "tformat:")
@@ -205,7 +182,7 @@ class History:
             text += "\n"
         if changes and not is_blank and self.format != "oneline" and not separates:
             text += "---\n" if options.stat and options.patch else "\n"
-        elif is_merge and merges_too and is_long and not options.no_patch:
+        elif is_merge and merges_too and not is_blank and self.format != "oneline" and not options.no_patch:
             text += "\n"
         text += changes
         gap = "\n" * (self.has_printed and (is_long or separates))
@@ -220,8 +197,6 @@ class History:
 @subcommand("log", "Show commits, newest first.")
 async def log(repo: Repository, options: Log) -> None:
     words, paths = await split_words(repo, options)
-    if options.letters and not options.has_format:
-        raise fatal("--diff-filter needs a format for the changes, such as --name-status")
     history = History(repo, options, paths)
     for commit in await history.commits(words):
         await history.print(commit)
@@ -260,8 +235,9 @@ async def show(repo: Repository, options: Log) -> None:
         if kind == "tag":
             fields, message = split_headers(data)
             lines = [f"tag {fields['tag'][0]}"]
-            for tagger in map(Person.parse, fields.get("tagger", []) if history.format in NAMED_FORMATS[1:] else ()):
-                lines += [f"Tagger: {tagger.address}", f"Date:   {show_date(tagger, options.date)}"]
+            for tagger in map(Person.parse, fields.get("tagger", []) if history.format != "oneline" else ()):
+                lines.append(f"Tagger: {tagger.address}")
+                lines += [f"Date:   {show_date(tagger, options.date)}"] * (history.format in ("medium", "fuller"))
             await repo.ctx.stdout.print("\n".join([*lines, "", message]))
             history.has_printed = True
             kind, data = await repo.objects.read(sha := await peel(repo, sha) or sha)

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from io import BytesIO
+from typing import NamedTuple
 
 from pybash.commands.text.diff.edits import Change, Items, common_prefix, find_changes
 from pybash.commands.text.patch.hunks import Hunk
@@ -117,11 +118,33 @@ def _ended(lines: list[bytes]) -> bytes:
     return text + b"\n" * (text[-1:] not in (b"", b"\n"))
 
 
+class _Conflict(NamedTuple):
+    ours: list[bytes]
+    theirs: list[bytes]
+
+
+def _marked(parts: list[list[bytes] | _Conflict], labels: tuple[bytes, bytes]) -> bytes:
+    """Conflicts that are at most three lines apart become one."""
+    joined: list[list[bytes] | _Conflict] = []
+    for part in parts:
+        match joined[-2:], part:
+            case [_Conflict(ours, theirs), list(same)], _Conflict() if len(same) <= 3:
+                joined[-2:] = [_Conflict(ours + same + part.ours, theirs + same + part.theirs)]
+            case _:
+                joined.append(part)
+    form = b"<<<<<<< %b\n%b=======\n%b>>>>>>> %b\n"
+    return b"".join(
+        form % (labels[0], *map(_ended, part), labels[1]) if isinstance(part, _Conflict) else b"".join(part)
+        for part in joined
+    )
+
+
 async def merge_text(texts: list[bytes], labels: tuple[bytes, bytes], budget: Budget) -> tuple[bytes, bool]:
     """Merge the base, ours and theirs. Also whether that went without conflict."""
     base, *sides = (split_lines(text, budget) for text in texts)
     changes = sorted([(change, side) for side in (0, 1) for change in await find_changes(base, sides[side], budget)])
-    output, done, growth, is_clean, next_change = [], 0, [0, 0], True, 0
+    parts: list[list[bytes] | _Conflict] = []
+    same, done, growth, next_change = list[bytes](), 0, [0, 0], 0
     while next_change < len(changes):
         start = end = changes[next_change][0].old_start
         growth_before, touched = growth[:], set()
@@ -131,13 +154,13 @@ async def merge_text(texts: list[bytes], labels: tuple[bytes, bytes], budget: Bu
             touched.add(side)
             next_change += 1
         ours, theirs = (sides[side][start + growth_before[side] : end + growth[side]] for side in (0, 1))
-        output += base[done:start]
-        done = end
-        if len(touched) == 1 or ours == theirs:
-            output += ours if 0 in touched else theirs
+        same, done, at = same + base[done:start], end, 0
+        if len(touched) == 1:
+            parts += [same, ours if 0 in touched else theirs]
+            same = []
             continue
-        is_clean, differences = False, await find_changes(ours, theirs, budget)
-        (a, _, c, _), (_, b, _, d) = differences[0], differences[-1]
-        marked = labels[0], _ended(ours[a:b]), _ended(theirs[c:d]), labels[1]
-        output += [*ours[:a], b"<<<<<<< %b\n%b=======\n%b>>>>>>> %b\n" % marked, *ours[b:]]
-    return b"".join(output + base[done:]), is_clean
+        for a, b, c, d in await find_changes(ours, theirs, budget):
+            parts += [same + ours[at:a], _Conflict(ours[a:b], theirs[c:d])]
+            same, at = [], b
+        same += ours[at:]
+    return _marked([*parts, same + base[done:]], labels), not any(isinstance(part, _Conflict) for part in parts)

@@ -4,8 +4,9 @@ from pybash.commands import either, flag, option
 from pybash.commands.git import commit
 from pybash.commands.git.base import GitError, Snapshot, Words, fatal, subcommand
 from pybash.commands.git.patches import DiffOptions, render
+from pybash.commands.git.pretty import Formatter
 from pybash.commands.git.repository import Repository, short_ref
-from pybash.commands.git.revisions import find, full_ref, merge_bases, previous_branch, resolve
+from pybash.commands.git.revisions import ancestors, find, full_ref, merge_bases, previous_branch, resolve, walk
 from pybash.commands.git.staging import MERGE_FILES
 from pybash.commands.git.threeway import common_files, merge_into
 from pybash.commands.git.worktree import Worktree
@@ -69,6 +70,13 @@ async def merge_commit(repo: Repository, options: Merge, theirs: str, label: str
     ours, other, branch = await objects.files_of(head), await objects.files_of(theirs), await repo.branch()
     into = "" if branch in ("main", "master") else f" into {branch or 'HEAD'}"
     message = commit.tidy("\n\n".join(options.messages) or f"Merge {description}{into}")
+    if options.squash:
+        formatter, hidden = (
+            Formatter(repo, "medium", "default", False, False),
+            await ancestors(repo, *filter(None, [head])),
+        )
+        shown = [await formatter.show(squashed) async for squashed in walk(repo, [theirs], hidden)]
+        message = "\n\n".join(["Squashed commit of the following:", *shown]) + "\n"
     if not head or (head in bases and options.forward != "never"):
         if head and not options.quiet:
             await repo.say(f"Updating {await objects.abbreviate(head)}..{await objects.abbreviate(theirs)}")
@@ -95,13 +103,15 @@ async def merge_commit(repo: Repository, options: Merge, theirs: str, label: str
         people, other = (repo.person("AUTHOR"), repo.person("COMMITTER")), merged.files
         made = await objects.write_commit(await objects.write_tree(other), [head, theirs], *people, message)
         outcome, result = "Merge made by the 'ort' strategy.", made.sha
-    if not options.squash:
+    if options.squash:
+        await repo.write("SQUASH_MSG", message)
+    else:
         await repo.set_ref("ORIG_HEAD", head or result)
         await repo.set_ref("HEAD", result, f"merge {label}: {outcome}")
     if head and not options.quiet:
         await repo.say(outcome, *["Squash commit -- not updating HEAD"] * options.squash)
         table = DiffOptions.parse([] if options.no_stat else ["--stat", "--summary"])
-        await repo.ctx.stdout.print(await render(objects, ours, other, table))
+        await repo.ctx.stdout.print(await render(repo, ours, other, table))
     return 0
 
 
@@ -146,9 +156,8 @@ async def _replay(repo: Repository, options: Pick, undo: bool) -> int:
         raise GitError(f"error: could not {'revert' if undo else 'apply'} {await objects.oneline(source.sha)}")
     if options.no_commit:
         return 0
-    words = ["--no-verify", f"--message={message}"] + [
-        f"--date=@{repo.person('AUTHOR').seconds} {repo.person('AUTHOR').zone}"
-    ] * undo
+    author = repo.person("AUTHOR")
+    words = ["--no-verify", f"--message={message}"] + [f"--date=@{author.seconds} {author.zone}"] * undo
     return await commit.commit(repo, commit.Options.parse(words))
 
 

@@ -4,10 +4,11 @@ import re
 from typing import NamedTuple
 
 from pybash.commands import either, flag, option
-from pybash.commands.git.base import NO_SHA, Snapshot, Words, plural, quote_path
+from pybash.commands.git.base import NO_SHA, Snapshot, Words, plural
 from pybash.commands.git.changes import Delta, content, deltas
 from pybash.commands.git.lines import compare, hunks, is_binary, split_lines
 from pybash.commands.git.objects import Objects
+from pybash.commands.git.repository import Repository
 from pybash.commands.text.diff.edits import common_prefix
 from pybash.text import decode
 
@@ -24,6 +25,7 @@ class DiffOptions(Words):
     no_patch: bool = flag("-s", "--no-patch", help="show no changes")
     context: int | None = option("-U", "--unified", metavar="N", help="show N lines of context")
     stat: bool = flag("--stat", help="show a histogram of changed lines")
+    width: int = option("--stat-width", metavar="N", default=0, help="in N columns; also --stat=N")
     numstat: bool = flag("--numstat", help="show the numbers of added and removed lines")
     shortstat: bool = flag("--shortstat", help="show only the totals")
     summary: bool = flag("--summary", help="show new, deleted and renamed files")
@@ -47,13 +49,29 @@ class DiffOptions(Words):
     color: str = option("--color", metavar="WHEN", choices=("never", "auto"), help="there is never colour")
     plain: bool = flag("--no-color", "--no-ext-diff", "--no-textconv", help="changes nothing here")
 
+    @classmethod
+    def rewrite(cls, words: list[str]) -> list[str]:
+        return [
+            new
+            for word in words
+            for new in (["--stat", "--stat-width" + word[6:]] if word[:7] == "--stat=" else [word])
+        ]
+
+    @property
+    def wants_patch(self) -> bool:
+        return self.patch or self.context is not None
+
     @property
     def has_table(self) -> bool:
         return self.stat or self.numstat or self.shortstat or self.summary
 
     @property
     def has_format(self) -> bool:
-        return self.has_table or self.patch or self.context is not None or self.name_only or self.name_status
+        return self.has_table or self.wants_patch or self.name_only or self.name_status
+
+
+def context_of(repo: Repository, options: DiffOptions) -> int:
+    return max(int(repo.setting("diff.context", "3")) if options.context is None else options.context, 0)
 
 
 class _Compared(NamedTuple):
@@ -66,10 +84,10 @@ class _Compared(NamedTuple):
     text: str
 
 
-def _display(delta: Delta) -> str:
+def _display(repo: Repository, delta: Delta) -> str:
     old, new = delta.source, delta.path
-    if old == new or quote_path(old + new) != old + new:
-        return quote_path(new) if old == new else f"{quote_path(old)} => {quote_path(new)}"
+    if old == new or repo.quote(old + new) != old + new:
+        return repo.quote(new) if old == new else f"{repo.quote(old)} => {repo.quote(new)}"
     head = old.rfind("/", 0, common_prefix(old, new)) + 1
     ends = [name[max(head - 1, 0) :][::-1] for name in (old, new)]
     tail = ends[0].rfind("/", 0, common_prefix(*ends)) + 1
@@ -85,14 +103,15 @@ def _totals(files: list[_Compared]) -> str:
     return ", ".join(parts) + "\n"
 
 
-def _histogram(files: list[_Compared]) -> str:
-    names = [_display(file.delta) for file in files]
+def _histogram(repo: Repository, files: list[_Compared], width: int) -> str:
+    names = [_display(repo, file.delta) for file in files]
     most = max((file.added + file.removed for file in files if not file.is_binary), default=0)
     binary = max((10 + len(f"{file.added}{file.removed}") for file in files if file.is_binary), default=0)
     digits, name_width, bar_width = max(len(str(most)), 3 * bool(binary)), max(map(len, names)), max(most, binary)
-    room = _WIDTH - digits - 6
+    width = max(width, 22 + digits)
+    room = width - digits - 6
     if name_width + bar_width > room:
-        bar_width = min(bar_width, max(_WIDTH * 3 // 8 - digits - 6, 6))
+        bar_width = min(bar_width, max(width * 3 // 8 - digits - 6, 6))
         name_width = min(name_width, room - bar_width)
         bar_width = room - name_width
 
@@ -116,8 +135,8 @@ def _histogram(files: list[_Compared]) -> str:
     return "".join(rows)
 
 
-def _summary(delta: Delta) -> str:
-    old, new, name = delta.old, delta.new, _display(delta)
+def _summary(repo: Repository, delta: Delta) -> str:
+    old, new, name = delta.old, delta.new, _display(repo, delta)
     if not (old and new):
         return "".join(
             f" {'create' if new else 'delete'} mode {entry.mode:o} {name}\n" for entry in (old, new) if entry
@@ -128,18 +147,19 @@ def _summary(delta: Delta) -> str:
     return modes and f"{modes} {name}\n"
 
 
-async def _patch(objects: Objects, file: _Compared, options: DiffOptions) -> str:
+async def _patch(repo: Repository, file: _Compared, options: DiffOptions) -> str:
     _, path, old, new, source, score = file.delta
-    a, b = (quote_path(side * (not options.no_prefix) + name) for side, name in (("a/", source), ("b/", path)))
+    has_prefix = not (options.no_prefix or repo.enabled("diff.noprefix"))
+    a, b = (repo.quote(side * has_prefix + name) for side, name in (("a/", source), ("b/", path)))
     lines = [f"diff --git {a} {b}"]
     if old and new:
         lines += [f"old mode {old.mode:o}", f"new mode {new.mode:o}"] * (old.mode != new.mode)
     else:
         lines += [f"{'new' if new else 'deleted'} file mode {entry.mode:o}" for entry in (old, new) if entry]
     if score:
-        lines += [f"similarity index {score}%", f"rename from {quote_path(source)}", f"rename to {quote_path(path)}"]
+        lines += [f"similarity index {score}%", f"rename from {repo.quote(source)}", f"rename to {repo.quote(path)}"]
     if not (old and new and old.sha == new.sha):
-        shas = [await objects.abbreviate(entry.sha if entry else NO_SHA) for entry in (old, new)]
+        shas = [await repo.objects.abbreviate(entry.sha if entry else NO_SHA) for entry in (old, new)]
         lines.append(f"index {shas[0]}..{shas[1]}" + (f" {old.mode:o}" if old and new and old.mode == new.mode else ""))
         a, b = a if old else "/dev/null", b if new else "/dev/null"
         if file.is_binary:
@@ -149,23 +169,25 @@ async def _patch(objects: Objects, file: _Compared, options: DiffOptions) -> str
     return "\n".join(lines) + "\n" + file.text
 
 
-async def _compare(objects: Objects, delta: Delta, options: DiffOptions) -> _Compared:
-    budget = objects.ctx.budget
+async def _compare(repo: Repository, delta: Delta, options: DiffOptions) -> _Compared:
+    objects, budget = repo.objects, repo.ctx.budget
     before, after = await content(objects, delta.old), await content(objects, delta.new)
-    if is_binary(before) or is_binary(after):
+    if is_binary(before) or is_binary(after) or (await repo.attributes.of(delta.path)).get("diff") is False:
         return _Compared(delta, len(after) * (before != after), len(before) * (before != after), True, "")
     old, new = split_lines(before, budget), split_lines(after, budget)
     changes = await compare(old, new, budget, _LOOSENERS.get(options.loose))
-    context = 3 if options.context is None else max(options.context, 0)
-    wants_text = options.patch or options.context is not None
-    text = b"".join(hunk.as_unified(0) for hunk in hunks(old, new, changes, context)) if wants_text else b""
+    text = (
+        b"".join(hunk.as_unified(0) for hunk in hunks(old, new, changes, context_of(repo, options)))
+        if options.wants_patch
+        else b""
+    )
     budget.reserve(len(text))
     return _Compared(
         delta, sum(d - c for _, _, c, d in changes), sum(b - a for a, b, _, _ in changes), False, decode(text)
     )
 
 
-async def _selected(objects: Objects, old: Snapshot, new: Snapshot, options: DiffOptions) -> list[Delta]:
+async def selected(objects: Objects, old: Snapshot, new: Snapshot, options: DiffOptions) -> list[Delta]:
     found = await deltas(objects, *((new, old) if options.swap else (old, new)), options.renames)
     kept = re.sub("[^A-Z]", "", options.letters) or "ADMRT"
     return [delta for delta in found if delta.status in kept and delta.status.lower() not in options.letters]
@@ -177,12 +199,13 @@ def _names(delta: Delta, options: DiffOptions) -> list[str]:
     return [f"R{delta.score:03}", delta.source, delta.path] if delta.score else [delta.status, delta.path]
 
 
-async def render(objects: Objects, old: Snapshot, new: Snapshot, options: DiffOptions) -> str:
-    found = await _selected(objects, old, new, options) if options.has_format and not options.no_patch else []
+async def render(repo: Repository, old: Snapshot, new: Snapshot, options: DiffOptions) -> str:
+    objects = repo.objects
+    found = await selected(objects, old, new, options) if options.has_format and not options.no_patch else []
     if options.name_only or options.name_status:
         rows = [_names(delta, options) for delta in found]
-        return "".join("\0".join(row) + "\0" if options.nul else "\t".join(map(quote_path, row)) + "\n" for row in rows)
-    files = [await _compare(objects, delta, options) for delta in found]
+        return "".join("\0".join(row) + "\0" if options.nul else "\t".join(map(repo.quote, row)) + "\n" for row in rows)
+    files = [await _compare(repo, delta, options) for delta in found]
     if options.loose:
         files = [file for file in files if file.added or file.removed or file.delta.status != "M"]
     if not files:
@@ -190,17 +213,21 @@ async def render(objects: Objects, old: Snapshot, new: Snapshot, options: DiffOp
     parts = []
     for delta, added, removed, is_bytes, _ in files if options.numstat else ():
         name = (
-            (f"\0{delta.source}\0" * bool(delta.score) + delta.path + "\0") if options.nul else _display(delta) + "\n"
+            (f"\0{delta.source}\0" * bool(delta.score) + delta.path + "\0")
+            if options.nul
+            else _display(repo, delta) + "\n"
         )
         parts.append(("-\t-\t" if is_bytes else f"{added}\t{removed}\t") + name)
     if options.stat or options.shortstat:
-        parts += [_histogram(files) if options.stat else "", _totals(files)]
+        columns = repo.ctx.env.get("COLUMNS", "")
+        width = options.width or (int(columns[:6]) if columns.isascii() and columns.isdigit() else 0) or _WIDTH
+        parts += [_histogram(repo, files, width) if options.stat else "", _totals(files)]
     if options.summary:
-        parts += [_summary(file.delta) for file in files]
-    if options.patch or options.context is not None:
+        parts += [_summary(repo, file.delta) for file in files]
+    if options.wants_patch:
         parts += ["\n"] * any(parts)
         for file in files:
             halves = file.delta._replace(new=None), file.delta._replace(old=None)
-            pieces = [await _compare(objects, half, options) for half in halves] if file.delta.status == "T" else [file]
-            parts += [await _patch(objects, piece, options) for piece in pieces]
+            pieces = [await _compare(repo, half, options) for half in halves] if file.delta.status == "T" else [file]
+            parts += [await _patch(repo, piece, options) for piece in pieces]
     return "".join(parts)

@@ -1,9 +1,9 @@
-"""The commands for scripts: ls-files, ls-tree, rev-parse, cat-file, hash-object and merge-base."""
+"""The commands for scripts: ls-files, ls-tree, rev-parse, symbolic-ref, cat-file, hash-object and merge-base."""
 
 import posixpath
 
 from pybash.commands import either, flag, option
-from pybash.commands.git.base import SUBMODULE, TREE, Entry, GitError, Words, fatal, quote_path, subcommand
+from pybash.commands.git.base import SUBMODULE, TREE, Entry, GitError, Words, fatal, subcommand
 from pybash.commands.git.objects import name_of
 from pybash.commands.git.pathspec import Pathspec, relative
 from pybash.commands.git.repository import Repository, short_ref
@@ -17,7 +17,7 @@ class Naming(Words):
 
     def row(self, repo: Repository, facts: str, path: str) -> str:
         path = path if self.full_name else relative(repo, path)
-        return facts + (path + "\0" if self.nul else quote_path(path) + "\n")
+        return facts + (path + "\0" if self.nul else repo.quote(path) + "\n")
 
 
 class LsFiles(Naming):
@@ -122,6 +122,21 @@ async def rev_parse(repo: Repository, options: RevParse) -> int:
     return 0
 
 
+class SymbolicRef(Words):
+    short: bool = flag("--short", help="print its short name")
+    quiet: bool = flag("-q", "--quiet", help="fail without a message")
+
+
+@subcommand("symbolic-ref", "Print the reference that another, such as HEAD, stands for.")
+async def symbolic_ref(repo: Repository, options: SymbolicRef) -> int:
+    target, _ = await repo.follow(name := options.one_of(1, 1))
+    if target != name:
+        await repo.say(short_ref(target) if options.short else target)
+    elif not options.quiet:
+        raise fatal(f"ref {name} is not a symbolic ref")
+    return int(target == name)
+
+
 class CatFile(Words):
     part: str = either(
         flag("-p", value="content", help="print the content"),
@@ -143,7 +158,7 @@ async def cat_file(repo: Repository, options: CatFile) -> int:
         await repo.say(kind if options.part == "kind" else str(len(data)))
     elif kind == "tree" and options.part:
         await repo.say(
-            *(_tree_facts(entry) + quote_path(name) for name, entry in (await repo.objects.tree(sha)).items())
+            *(_tree_facts(entry) + repo.quote(name) for name, entry in (await repo.objects.tree(sha)).items())
         )
     else:
         await repo.ctx.stdout.write(data)

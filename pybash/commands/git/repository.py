@@ -3,12 +3,14 @@
 import posixpath
 import re
 from contextlib import suppress
+from functools import cached_property
 from io import BytesIO
 from time import time_ns
 
 from dulwich.config import ConfigFile
 
 from pybash.commands import Context
+from pybash.commands.git.attributes import Attributes
 from pybash.commands.git.base import NO_SHA, fatal
 from pybash.commands.git.objects import Objects, Person
 from pybash.fs.nodes import EXECUTE
@@ -17,6 +19,7 @@ from pybash.runtime.clock import SECOND, strftime
 from pybash.text import decode, encode
 
 _BAD_REF = re.compile(r"[\0- ~^:?*\[\\\x7f]|\.\.|@\{|//|(^|/)\.|\.lock(/|$)|[/.]$|^[/-]|^@?$")
+_ESCAPES = dict(zip(b'\a\b\t\n\v\f\r"\\', 'abtnvfr"\\', strict=True))
 _KNOWN_EXTENSIONS = ("extensions.worktreeconfig", "extensions.preciousobjects")
 
 
@@ -104,6 +107,21 @@ class Repository:
     async def tell(self, *lines: str) -> None:
         """As `say`, to standard error."""
         await self.ctx.stderr.print("".join(line + "\n" for line in lines))
+
+    @cached_property
+    def attributes(self) -> Attributes:
+        return Attributes(self.top, self.text)
+
+    @cached_property
+    def _unusual(self) -> re.Pattern[bytes]:
+        return re.compile(rb'[^ -~]|["\\]' if self.enabled("core.quotepath", True) else rb'[\0-\x1f\x7f"\\]')
+
+    def quote(self, path: str, also: str = "") -> str:
+        """In double quotes with C's escapes, if it has an unusual byte or one of `also`."""
+        escaped = decode(
+            self._unusual.sub(lambda m: encode("\\" + _ESCAPES.get(m[0][0], f"{m[0][0]:03o}")), encode(path))
+        )
+        return f'"{escaped}"' if escaped != path or (also and also in path) else path
 
     # Files. A relative name is inside .git.
 
@@ -199,8 +217,8 @@ class Repository:
                 ns = parse_date(re.sub(r"\.(?=[a-z])", " ", text), tz)
             except ValueError:
                 raise fatal(f"invalid date format: {text}") from None
-            if zone := re.search(r":\d\d ?([+-]\d\d):?(\d\d)$", text):
-                return ns // SECOND, zone[1] + zone[2]
+            if zone := re.search(r":\d\d ?(?:([+-]\d\d):?(\d\d)|Z|UTC|GMT)$", text):
+                return ns // SECOND, zone[1] + zone[2] if zone[1] else "+0000"
         return ns // SECOND, strftime("%z", ns, tz)
 
     # References.

@@ -58,7 +58,8 @@ class Config(Words):
         flag("--get-regexp", value="regexp", help="print the variables whose names match"),
         flag("-l", "--list", value="list", help="print every variable"),
         flag("--add", value="add", help="add a value"),
-        flag("--unset", "--unset-all", value="unset", help="remove a variable"),
+        flag("--unset", value="unset", help="remove a variable"),
+        flag("--unset-all", value="clear", help="remove it even if it has several values"),
         default="",
     )
 
@@ -69,7 +70,7 @@ async def config(repo: Repository, options: Config) -> int:
     action = options.action or ("set" if len(words) == 2 else "get")
     count = {"list": 0, "set": 2, "add": 2}.get(action, 1)
     options.one_of(count, count)
-    writes = action in ("set", "add", "unset")
+    writes = action in ("set", "add", "unset", "clear")
     if not options.file and options.scope != "global" and (writes or options.scope):
         repo.require()
     path = repo.global_config if options.scope == "global" else repo.directory + "/config"
@@ -77,9 +78,12 @@ async def config(repo: Repository, options: Config) -> int:
     file = await repo.config_file(path)
     if writes:
         section, name = split_key(words[0])
-        if action != "unset":
+        values = [key for key, _ in variables(file)].count(canonical_key(words[0]))
+        if values > 1 and action in ("set", "unset"):
+            raise GitError(f"warning: {words[0]} has multiple values", 5)
+        if action in ("set", "add"):
             (file.add if action == "add" else file.set)(section, name, encode(words[1]))
-        elif canonical_key(words[0]) in dict(variables(file)):
+        elif values:
             file.remove(section, name)
         else:
             return 5

@@ -3,7 +3,7 @@
 import posixpath
 
 from pybash.commands import either, flag, option
-from pybash.commands.git.base import GitError, Snapshot, Words, fatal, parents_of, quote_path, subcommand
+from pybash.commands.git.base import GitError, Snapshot, Words, fatal, parents_of, subcommand
 from pybash.commands.git.changes import deltas
 from pybash.commands.git.pathspec import Pathspec, relative
 from pybash.commands.git.repository import Repository
@@ -233,6 +233,6 @@ async def clean(repo: Repository, options: Clean) -> None:
         files = sorted({*files} & {*work.collapse(files, spec, [repo.prefix])})
     for path in work.collapse(files, spec, [*ignored, *embedded, repo.prefix]):
         if not options.quiet:
-            await repo.say(f"{'Would remove' if options.dry_run else 'Removing'} {quote_path(relative(repo, path))}")
+            await repo.say(f"{'Would remove' if options.dry_run else 'Removing'} {repo.quote(relative(repo, path))}")
         if not options.dry_run:
             await work.clear(path.rstrip("/"))

@@ -92,6 +92,8 @@ async def stash(repo: Repository, options: Options) -> int:
         message, paths = (options.message, words + options.paths) if action == "push" else (" ".join(words), [])
         await _push(repo, options, message or options.message, paths)
     elif action == "list":
+        if options.has_format:
+            raise fatal("stash list shows no changes here: use stash show")
         await repo.say(*(f"stash@{{{position}}}: {why}" for position, (_, why) in enumerate(entries)))
     elif action == "clear":
         await repo.delete_ref(_REF)
@@ -109,7 +111,7 @@ async def stash(repo: Repository, options: Options) -> int:
         if action == "show":
             options.stat |= not options.has_format
             sides = await repo.objects.differing((await repo.objects.commit(stashed.parents[0])).tree, stashed.tree)
-            await repo.ctx.stdout.print(await render(repo.objects, *sides, options))
+            await repo.ctx.stdout.print(await render(repo, *sides, options))
         elif action != "drop" and not await _apply(repo, stashed, options.quiet):
             await repo.say(*["The stash entry is kept in case you need it again."] * (action == "pop"))
             return 1

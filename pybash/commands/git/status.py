@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from pybash.commands import either, flag, option
-from pybash.commands.git.base import Words, plural, quote_path, subcommand
+from pybash.commands.git.base import Words, plural, subcommand
 from pybash.commands.git.changes import Delta, deltas
 from pybash.commands.git.pathspec import Pathspec, relative
 from pybash.commands.git.repository import Repository, short_ref
@@ -36,7 +36,7 @@ class Options(Words):
         "-u",
         "--untracked-files",
         metavar="MODE",
-        default="normal",
+        default="",
         implied="all",
         choices=("no", "normal", "all"),
         help="no, normal or all",
@@ -56,6 +56,7 @@ class State(NamedTuple):
 async def survey(work: Worktree, options: Options) -> State:
     repo, objects = work.repo, work.objects
     spec = Pathspec(repo, options.operands)
+    options.untracked = options.untracked or repo.setting("status.showuntrackedfiles", "normal")
     head = spec.narrow(await objects.files_of(await repo.ref("HEAD")))
     index, merged = spec.narrow(work.index), {path: head[path] for path in head.keys() - work.conflicts.keys()}
     files = await work.files([*index, *spec.select(work.intended)])
@@ -111,7 +112,7 @@ async def tracking_lines(repo: Repository) -> list[str]:
 
 async def _short(repo: Repository, state: State, options: Options) -> str:
     def shown(path: str) -> str:
-        return path if options.nul else quote_path(relative(repo, path) if options.style == "short" else path, " ")
+        return path if options.nul else repo.quote(relative(repo, path) if options.style == "short" else path, " ")
 
     rows = []
     if options.branch:
@@ -183,7 +184,7 @@ async def long_status(work: Worktree, options: Options, initial: str = "No commi
     lines += await _in_progress(repo, bool(state.unmerged)) + ["", initial, ""] * is_initial
 
     def shown(path: str) -> str:
-        return quote_path(relative(repo, path))
+        return repo.quote(relative(repo, path))
 
     def row(delta: Delta) -> str:
         return f"{_VERBS[delta.status]:12}" + f"{shown(delta.source)} -> " * bool(delta.score) + shown(delta.path)

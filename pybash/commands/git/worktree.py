@@ -127,6 +127,17 @@ class Worktree:
         obstacle = await self.blocker(path) or path
         return obstacle not in going and bool(await self.stat(obstacle))
 
+    async def _content(self, path: str, is_for_storing: bool) -> bytes:
+        """A regular file, as the repository would hold it."""
+        data, attributes = await self.fs.read_bytes(self.place(path)), self.repo.attributes
+        if is_for_storing and self.repo.setting(f"filter.{(await attributes.of(path)).get('filter')}.clean"):
+            raise fatal(f"{path} has a filter in .gitattributes, which is not supported")
+        if b"\r\n" not in data or not (text := (await attributes.text_rule(path, data))[0]):
+            return data
+        if text == "auto" and path in self.index and b"\r\n" in await self.objects.blob(self.index[path].sha):
+            return data
+        return data.replace(b"\r\n", b"\n")
+
     async def look(self, path: str, store: bool = False) -> Entry | None:
         """What the file is now. Its content can then be read from `objects`, and with `store` it is kept there."""
         await self.repo.ctx.budget.pause()
@@ -141,7 +152,7 @@ class Worktree:
         if known and known.mode == mode and self._stamps.get((path, known)) == _stamp(stat):
             return known
         place = self.place(path)
-        data = encode(await self.fs.readlink(place)) if stat.is_symlink else await self.fs.read_bytes(place)
+        data = encode(await self.fs.readlink(place)) if stat.is_symlink else await self._content(path, store)
         entry = Entry(mode, await self.objects.write("blob", data) if store else name_of("blob", data))
         if not store and entry != known:
             self.repo.ctx.hold(len(data))
@@ -235,12 +246,15 @@ class Worktree:
         if entry.mode == LINK:
             await self.fs.symlink(decode(data), place)
         elif entry.mode != SUBMODULE:
+            text, end = await self.repo.attributes.text_rule(path, data)
+            if end == "crlf" and (text is True or (text and b"\r" not in data)):
+                data = data.replace(b"\r\n", b"\n").replace(b"\n", b"\r\n")
             await self.fs.write_bytes(place, data, mode=0o777 if entry.mode == PROGRAM else 0o666)
         self._stamps[path, entry] = _stamp(await self.fs.stat(place, False))
 
     async def force(self, target: Snapshot, paths: Iterable[str], stage: bool = True) -> None:
         """Make `paths` as they are in `target`, whatever is lost."""
-        for path in sorted(paths, key=target.__contains__):
+        for path in sorted(paths, key=lambda path: (path in target, not path.endswith(".gitattributes"))):
             if path not in target:
                 await self.erase(path)
             elif await self.look(path) != target[path]:

@@ -2,6 +2,7 @@ export GIT_{AUTHOR,COMMITTER}_{NAME=Tester,EMAIL=t@example.com,DATE='1700000000 
 repo() { git init -q work; cd work; }
 change() { echo "$2" >> "$1"; git add "$1"; git commit -qm "$2"; }
 base() { repo; seq 20 > a; echo b > b; mkdir d; echo c > d/c; git add .; git commit -qm base; }
+fork() { base; git switch -qc topic; change a theirs; change t t2; git switch -q master; }
 ### a first commit
 repo; echo a > a; mkdir d; echo b > d/b; git status; git add .; git status; git commit -m first; git status; git log
 ### changes in every state
@@ -70,3 +71,90 @@ change a two; git status; git push; cd ../copy; git fetch; git status -sb; git p
 cd ../work; change a four; git push; echo $?; git fetch; git status; git switch side; git push origin -d side; git branch -r
 ### a common line inside a rewrite counts as changed
 repo; text() { for n in $(seq 12); do echo "keep $n"; echo; done; seq -f "$1%g" 9; echo; seq -f "$1%g" 10 19; }; text a > f; git add f; text b > f; git diff
+### stat widths
+base; seq 200 > a; git diff --stat=60; COLUMNS=50 git diff --stat
+### diff of a subdirectory
+base; echo x >> d/c; echo y >> a; cd d; git diff --name-only; git diff --stat .; git diff HEAD -- ../a | head -3
+### diff of ranges
+fork; change b x; git diff master...topic --stat; git diff master..topic --name-status; git diff topic -- a; git log --oneline master...topic; git diff HEAD^ HEAD --shortstat
+### placeholders
+base; git commit -q --allow-empty -m 'a b' -m 'body'; git log --format='%H|%t|%p|%ai|%aI|%as|%at|%cn|%b|%B|%D' ; git log -1 --date=format:%Y/%m --format=%cd; git log -1 --format='%C(auto)%h%Creset %s'
+### format with changes
+base; change a two; git log --pretty=format:%s --name-only; echo; git log --format=%s --stat; git log --pretty=format: --name-only; git log --pretty=format:%h --numstat; git show --format= --name-status
+### added files
+base; change a two; change n new; git log --diff-filter=A --name-only --format=%s; git log -1 --diff-filter=M --name-only --format=%s
+### log dates
+base; GIT_COMMITTER_DATE='2024-01-02T10:00:00Z' GIT_AUTHOR_DATE='2024-01-02T10:00:00Z' change a two; TZ=Asia/Tokyo GIT_AUTHOR_DATE='2024-01-02T10:00:00Z' change a three; git log --format='%ad' --date=iso; git log --all --since=2024-01-01 --oneline;  git log --until='1 year ago' --format=%s
+### decorations
+fork; git tag v1; git branch z; git log --all --oneline --decorate --graph; git log -1 --format=%d
+### graph of merges
+fork; change b x; git merge -q topic -m m; git switch -qc f HEAD~; change f f; git switch -q master; git merge -q f -m n; git log --graph --oneline --all; git log --first-parent --oneline; git log --merges --format=%s
+### show a resolved merge
+fork; change a ours; git merge topic >/dev/null; seq 21 > a; git commit -qam m; git show --format=%s
+### diff in a conflict
+fork; change a ours; git merge topic >/dev/null; git diff --name-only --diff-filter=U; git diff --name-only;  git diff --name-status; git diff
+### two conflicts
+base; git switch -qc t; sed -i '2s/$/t/;3s/$/t/;15s/$/t/' a; git commit -qam t; git switch -q master; sed -i '2s/$/m/;15s/$/m/' a; git commit -qam m; git merge t; cat a; git diff
+### a conflict with a common middle
+base; git switch -qc t; { echo t; seq 50 60; echo t; } > b; git commit -qam t; git switch -q master; { echo m; seq 50 60; echo m; } > b; git commit -qam m; git merge t; cat b
+### squash
+fork; git merge --squash topic; git status -s; git commit -q --no-edit; git log -1 --format=%B
+### revert without commit
+base; change a two; git revert -n HEAD; git status -s; git commit -qm r; git status
+### reflog
+base; change a two; git reset -q --hard HEAD~; git switch -qc x; git reflog; git reflog -2
+### blame
+base; change b two; git blame b
+### describe
+base; git tag -a v1 -m v; change a two; git describe; git describe --tags --abbrev=0
+### symbolic-ref
+base; git symbolic-ref --short HEAD
+### branch lists
+fork; git branch --list 't*'; git branch --contains HEAD; git branch --merged topic; git branch -a -v; git branch -d no topic; echo $?;  git branch x; git branch -d no x; git branch
+### tags
+base; git tag v1.10; git tag v1.9; git tag -a v2 -m a -m b; git tag -l 'v1*' --sort=-v:refname; git tag --points-at HEAD; git show -s --format=%s v2; git show -s --oneline v2; git cat-file -p v2; git tag -d v1.9
+### stash paths
+base; echo x >> a; echo y >> b; git stash push -m one -- a; git status -s; git stash show -p; git stash apply -q; git stash drop; git stash list
+### stash conflict
+base; echo x >> a; git stash -q; change a y; git stash pop; echo $?; git status -s; tail -5 a
+### stash of a removal
+base; git rm -q b; rm d/c; git stash -q; git status -s; git stash pop -q; git status -s
+### attributes
+repo; echo '* text=auto' > .gitattributes; printf 'a\r\n' > f; git add .; git ls-files -s f
+### binary attribute
+base; echo 'a -diff' > .gitattributes; echo x >> a; git diff
+### quotepath
+base; touch é; git -c core.quotepath=false status -s; git add é; git -c core.quotepath=off ls-files
+### output settings
+base; echo x >> a; touch u; git -c diff.noprefix=true -c diff.context=1 diff; git -c status.showUntrackedFiles=no status -s
+### alias
+base; git config alias.st 'status -sb'; git st
+### config values
+repo; git config a.b 1; git config --add a.b 2; git config a.b 3; echo $?; git config --unset a.b; echo $?; git config --get-all a.b; git config user.name 'A B'; git config --get user.name; git config --get-regexp '^user'
+### commit with nothing staged
+base; echo x >> a; git commit -m x; echo $?; git commit -am ''; echo $?; git commit -qam '# hash'; git log -1 --format=%s
+### amend the root
+base; git commit --amend -m new; git commit --amend --author='A <a@b>' --no-edit -q; git log --format='%an %s'
+### add forms
+base; rm a; echo x >> b; mkdir -p e/f; touch e/f/g.py h.py; git add '*.py'; git status -s; git add -u; git status -s; git reset -q -- e; git add -nv .
+### ignore negation
+repo; mkdir -p a/b c; touch a/b/x a/k c/y.o c/z; printf 'a/*\n!a/k\n**/*.o\n' > .gitignore; git status -s -uall; git status -s --ignored; git clean -ndx
+### empty and modes
+base; touch e; chmod +x b; git add -A; git diff --cached; git diff --cached --stat --summary; git commit -m x
+### detached
+base; change a two; git checkout -q HEAD~; change b x; git status; git branch; git checkout -q -; git status -sb
+### grep forms
+base; git grep -n -e 1 -- '*a' | head -2; git grep -w -h 2; git grep -E '^(b|c)$' HEAD; git grep -L b; git grep -l . -- ':!d'
+### ls-tree forms
+base; git ls-tree HEAD d/; git ls-tree HEAD d; cd d; git ls-tree -r HEAD; git show HEAD:./c; git show HEAD:
+### blame through renames and merges
+fork; sed -i 2s/$/x/ a; git commit -qam x; git merge -q topic -m m; git mv a z; GIT_AUTHOR_NAME=Other git commit -qm mv; git blame z; git blame -L 2,+2 HEAD~ -- a; git blame -L20,21 z
+### line ends by attributes
+repo; printf '*.bat text eol=crlf\n*.txt text\n*.bin binary\n' > .gitattributes; for e in bat txt bin md; do printf 'a\r\nb\n' > f.$e; done; git add .; git commit -qm x; git ls-files -s; rm f.*; git checkout -q .; cat f.* | od -c; git status -s
+### an alias for the shell
+base; git config alias.top '!ls'; cd d; git top -d b
+### describe with several tags
+base; git describe; echo $?; git describe --always; git tag a; git tag -am x b; git describe --tags; change a x; git tag c; change a y; git describe; git describe --tags
+### a combined diff hides what is gone from its leading context
+repo; seq 12 > f; git add f; git commit -qm base; git switch -qc t; sed -i '4d; 8s/$/t/' f; git commit -qam t; git switch -q master
+sed -i '8s/$/m/' f; git commit -qam m; git merge t; git diff; seq 12 | sed '4d; 8s/$/both/' > f; git commit -qam merged; git show --format=%s

@@ -1,0 +1,58 @@
+"""git diff."""
+
+from pybash.commands import flag
+from pybash.commands.git.base import fatal, subcommand
+from pybash.commands.git.combined import combined_patch
+from pybash.commands.git.patches import DiffOptions, render
+from pybash.commands.git.pathspec import Pathspec
+from pybash.commands.git.repository import Repository
+from pybash.commands.git.revisions import ends_of, head_tree, resolve, split_words
+from pybash.commands.git.worktree import Worktree
+
+
+class Diff(DiffOptions):
+    cached: bool = flag("--cached", "--staged", help="compare with the index, not the work tree")
+    exit_code: bool = flag("--exit-code", help="exit with 1 if there are differences")
+    quiet: bool = flag("--quiet", help="print nothing, and exit as with --exit-code")
+
+
+@subcommand("diff", "Show changes between commits, the index and the work tree.")
+async def diff(repo: Repository, options: Diff) -> int:
+    words, paths = await split_words(repo, options)
+    spec, objects, unmerged = Pathspec(repo, paths), repo.objects, list[str]()
+    text = ""
+    options.patch |= not options.has_format
+    if len(words) == 1 and ".." in words[0]:
+        starts, stops = await ends_of(repo, words)
+        words = [*stops[:1], starts[-1]] if stops else [*words] * 3
+    if len(words) > 2 - options.cached:
+        raise fatal("diff takes at most two commits, with a common ancestor if they are joined by ...")
+    trees = [await resolve(repo, word, "tree") for word in words]
+    if len(trees) == 2:
+        old, new = await objects.differing(*trees)
+    else:
+        work = await Worktree.open(repo)
+        if trees or options.cached:
+            old = await objects.flatten(trees[0] if trees else await head_tree(repo))
+        else:
+            old = work.index | {path: stages[2] for path, stages in work.conflicts.items() if 2 in stages}
+        new = work.index if options.cached else await work.files(spec.select(work.tracked))
+        unmerged = spec.select(work.conflicts) if options.cached or not trees else []
+        both = [path for path in unmerged if {2, 3} <= work.conflicts[path].keys() and path in new]
+        combined = both if options.wants_patch and not (options.cached or options.letters) else []
+        for path in combined:
+            text += await combined_patch(
+                repo, path, [work.conflicts[path][side] for side in (2, 3)], new[path], options, False
+            )
+        hidden = unmerged if options.cached or options.wants_patch else []
+        old, new = ({path: side[path] for path in side.keys() - hidden} for side in (old, new))
+        unmerged = [path for path in unmerged if path not in combined]
+        if options.letters and ("u" in options.letters or not (options.letters.islower() or "U" in options.letters)):
+            unmerged = []
+    form = "{}\n" if options.name_only else "U\t{}\n" if options.name_status else "* Unmerged path {}\n"
+    text += "".join(path + "\0" if options.nul else form.format(repo.quote(path)) for path in unmerged)
+    text += await render(repo, spec.narrow(old), spec.narrow(new), options)
+    if not options.quiet:
+        await repo.ctx.stdout.print(text)
+    differs = bool(text) or (options.no_patch and spec.narrow(old) != spec.narrow(new))
+    return int(differs and (options.quiet or options.exit_code))
