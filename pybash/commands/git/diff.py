@@ -1,7 +1,7 @@
 """git diff."""
 
 from pybash.commands import flag
-from pybash.commands.git.base import fatal, subcommand
+from pybash.commands.git.base import Snapshot, fatal, subcommand
 from pybash.commands.git.combined import combined_patch
 from pybash.commands.git.patches import DiffOptions, render
 from pybash.commands.git.pathspec import Pathspec
@@ -16,11 +16,26 @@ class Diff(DiffOptions):
     quiet: bool = flag("--quiet", help="print nothing, and exit as with --exit-code")
 
 
+async def _conflicts(work: Worktree, paths: list[str], files: Snapshot, options: Diff) -> str:
+    if options.letters and ("u" in options.letters or not (options.letters.islower() or "U" in options.letters)):
+        return ""
+    form = "{}\n" if options.name_only else "U\t{}\n" if options.name_status else "* Unmerged path {}\n"
+    if options.has_table and not options.wants_patch:
+        form = "0\t0\t{}\n" * options.numstat + " {} | Unmerged\n" * (options.stat and not options.numstat)
+    text = ""
+    for path in paths:
+        sides = [entry for stage, entry in sorted(work.conflicts[path].items()) if stage > 1]
+        if options.wants_patch and not options.cached and len(sides) == 2 and path in files:
+            text += await combined_patch(work.repo, path, sides, files[path], options, is_stored=False)
+        else:
+            text += path + "\0" if options.nul else form.format(work.repo.quote(path))
+    return text
+
+
 @subcommand("diff", "Show changes between commits, the index and the work tree.")
 async def diff(repo: Repository, options: Diff) -> int:
     words, paths = await split_words(repo, options)
-    spec, objects, unmerged = Pathspec(repo, paths), repo.objects, list[str]()
-    text = ""
+    spec, objects, text = Pathspec(repo, paths), repo.objects, ""
     options.patch |= not options.has_format
     if len(words) == 1 and ".." in words[0]:
         starts, stops = await ends_of(repo, words)
@@ -38,19 +53,9 @@ async def diff(repo: Repository, options: Diff) -> int:
             old = work.index | {path: stages[2] for path, stages in work.conflicts.items() if 2 in stages}
         new = work.index if options.cached else await work.files(spec.select(work.tracked))
         unmerged = spec.select(work.conflicts) if options.cached or not trees else []
-        both = [path for path in unmerged if {2, 3} <= work.conflicts[path].keys() and path in new]
-        combined = both if options.wants_patch and not (options.cached or options.letters) else []
-        for path in combined:
-            text += await combined_patch(
-                repo, path, [work.conflicts[path][side] for side in (2, 3)], new[path], options, False
-            )
-        hidden = unmerged if options.cached or options.wants_patch else []
-        old, new = ({path: side[path] for path in side.keys() - hidden} for side in (old, new))
-        unmerged = [path for path in unmerged if path not in combined]
-        if options.letters and ("u" in options.letters or not (options.letters.islower() or "U" in options.letters)):
-            unmerged = []
-    form = "{}\n" if options.name_only else "U\t{}\n" if options.name_status else "* Unmerged path {}\n"
-    text += "".join(path + "\0" if options.nul else form.format(repo.quote(path)) for path in unmerged)
+        text = await _conflicts(work, unmerged, new, options)
+        if options.cached or options.wants_patch:
+            old, new = ({path: side[path] for path in side.keys() - unmerged} for side in (old, new))
     text += await render(repo, spec.narrow(old), spec.narrow(new), options)
     if not options.quiet:
         await repo.ctx.stdout.print(text)

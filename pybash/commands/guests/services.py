@@ -11,13 +11,13 @@ from pybash.commands import CommandError, Context
 from pybash.fs import Stat, os_error
 from pybash.guests import JavaScript
 from pybash.kernel import signals
-from pybash.kernel.files import BLOCK, OpenFile, RegularFile, Text
+from pybash.kernel.files import OpenFile, RegularFile, Text
 from pybash.kernel.pipes import Collector
 from pybash.kernel.syscalls import Files
 from pybash.limits import LimitExceeded
 from pybash.runtime.clock import DAY, SECOND, local_time, strftime, zone_file
 
-_MOST_READ = 16 * BLOCK
+_MOST_READ = 1 << 20  # the Python guest takes a shorter read of a regular file for its end
 _PLAIN = {"access", "chdir", "link", "readlink", "realpath", "rename", "rmdir", "scandir", "symlink", "unlink"}
 _ZONE_BLOCK = 1 << 25  # seconds: about a year
 

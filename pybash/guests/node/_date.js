@@ -33,6 +33,9 @@ exports.followZone = () => {
       return this.setTime(fromLocal(wall(this)[`setUTC${field}`](...values)));
     });
   }
+  define("getYear", function () {
+    return this.getFullYear() - 1900;
+  });
   define("getTimezoneOffset", function () {
     return Math.trunc((this - wall(this)) / 6e4);
   });

@@ -13,7 +13,7 @@ class TextDecoder {
     this.#decoder = new (require("string_decoder").StringDecoder)(encoding);
   }
   decode(data = [], { stream = false } = {}) {
-    const bytes = ArrayBuffer.isView(data) ? Buffer.from(data.buffer, data.byteOffset, data.byteLength) : Buffer.from(data);
+    const bytes = require("_bytes")(data);
     const text = this.#decoder[stream ? "write" : "end"](bytes);
     if (this.fatal && text.split("\ufffd").length > bytes.toString("latin1").split("\xef\xbf\xbd").length) {
       throw new TypeError(`The encoded data was not valid for encoding ${this.encoding}`);

@@ -20,6 +20,15 @@
     return loaded[name].exports;
   }
 
+  function lazyGlobal(name, load) {
+    const set = (value) => Object.defineProperty(globalThis, name, { value, writable: true, configurable: true });
+    const get = () => {
+      const value = load(); // none while its module loads, when a polyfill looks for what it provides
+      return value && set(value)[name];
+    };
+    Object.defineProperty(globalThis, name, { configurable: true, get, set });
+  }
+
   // QuickJS leaves the message out of a stack, and Node's formatter expects it there.
   Error.prepareStackTrace = (error, frames) => {
     const named = frames.filter((frame) => frame.getFunctionName()).slice(0, 6);
@@ -27,7 +36,7 @@
   };
 
   const job = call("start");
-  loaded._bridge = { exports: { call, job } };
+  loaded._bridge = { exports: { call, job, lazyGlobal } };
   const lazy = {
     _abort: ["AbortController", "AbortSignal"],
     _clone: ["structuredClone"],
@@ -37,16 +46,7 @@
     buffer: ["Buffer"],
     url: ["URL", "URLSearchParams"],
   };
-  for (const [module, names] of Object.entries(lazy)) {
-    for (const name of names) {
-      const set = (value) => Object.defineProperty(globalThis, name, { value, writable: true, configurable: true });
-      const get = () => {
-        const value = builtin(module)[name]; // none while it loads, when a polyfill looks for what it provides
-        return value && set(value)[name];
-      };
-      Object.defineProperty(globalThis, name, { configurable: true, get, set });
-    }
-  }
+  for (const [module, names] of Object.entries(lazy)) for (const name of names) lazyGlobal(name, () => builtin(module)[name]);
   const localized = {
     BigInt: ["toLocaleString"],
     Date: ["toLocaleString", "toLocaleDateString", "toLocaleTimeString", "toString", "toTimeString"],
@@ -64,7 +64,7 @@
   const loop = builtin("_loop");
   Object.assign(globalThis, loop.timers, { global: globalThis, __turn: loop.turn });
   Object.assign(globalThis, { process: builtin("process"), console: builtin("console") });
-  if (job.file) Object.defineProperty(globalThis, "crypto", { configurable: true, get: () => builtin("crypto").webcrypto });
+  if (job.file) lazyGlobal("crypto", () => builtin("crypto").webcrypto);
   if (job.tools) globalThis.tools = builtin("_tools");
   loop.guarded(() => builtin("module").runMain());
 })();

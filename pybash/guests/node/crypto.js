@@ -1,13 +1,12 @@
 // Digests and random numbers, which the shell works out. Bytes travel as Latin-1.
 const { call } = require("_bridge");
+const view = require("_bytes");
 
 const HASHES = ["md5", "sha1", "sha224", "sha256", "sha384", "sha512", "sha3-224", "sha3-256", "sha3-384", "sha3-512"];
 
-const view = (data) => (ArrayBuffer.isView(data) ? Buffer.from(data.buffer, data.byteOffset, data.byteLength) : Buffer.from(data));
 function latin1(data, encoding) {
-  if (typeof data === "string") return Buffer.from(data, encoding).toString("latin1");
-  if (!ArrayBuffer.isView(data)) throw new TypeError('The "data" argument must be a string or a buffer');
-  return view(data).toString("latin1");
+  if (typeof data !== "string" && !ArrayBuffer.isView(data)) throw new TypeError('The "data" argument must be a string or a buffer');
+  return view(data, encoding).toString("latin1");
 }
 
 class Hash {

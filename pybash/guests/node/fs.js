@@ -1,5 +1,6 @@
 // Each operation is written once, as its Sync form. The callback and promise forms are made from that.
 const { call } = require("_bridge");
+const bytes = require("_bytes");
 
 const BLOCK = 1 << 20;
 const FLAGS = { r: [], w: ["WRONLY", "CREAT", "TRUNC"], a: ["WRONLY", "CREAT", "APPEND"], x: ["EXCL"], "+": ["RDWR"], s: [] };
@@ -8,7 +9,6 @@ const REASONS = { EEXIST: "file already exists", EISDIR: "illegal operation on a
 
 const named = (path) => (typeof path === "number" ? path : path.href ? require("url").fileURLToPath(path) : path.toString());
 const settings = (options) => (typeof options === "string" ? { encoding: options } : (options ?? {}));
-const bytes = (data, encoding) => (typeof data === "string" ? Buffer.from(data, encoding) : Buffer.from(data.buffer, data.byteOffset, data.byteLength));
 const flagNames = (flag) => [...flag].flatMap((letter) => FLAGS[letter]);
 const isUtf8 = (encoding) => /^utf-?8$/i.test(encoding);
 

@@ -1,5 +1,5 @@
 // `require`, and Node's rules for finding modules. ES modules and TypeScript become CommonJS first.
-const { call, job } = require("_bridge");
+const { call, job, lazyGlobal } = require("_bridge");
 
 const builtinModules = "assert buffer child_process console crypto events fs module os path perf_hooks process querystring readline stream string_decoder timers url util".split(" ");
 const PARTS = { "assert/strict": "strict", "fs/promises": "promises", "path/posix": "posix", "readline/promises": "promises", "stream/promises": "promises", "timers/promises": "promises" };
@@ -97,10 +97,7 @@ function runMain() {
   const module = { id: ".", filename, exports: {} };
   if (job.file) main = cache[filename] = module;
   if (job.bootstrap || !job.file) Object.assign(globalThis, { require: createRequire(filename) });
-  for (const name of job.file ? [] : builtinModules.filter((name) => !(name in globalThis))) {
-    const set = (value) => Object.defineProperty(globalThis, name, { value, writable: true });
-    Object.defineProperty(globalThis, name, { configurable: true, get: () => require(name), set });
-  }
+  for (const name of job.file ? [] : builtinModules) if (!(name in globalThis)) lazyGlobal(name, () => require(name));
   if (job.bootstrap) (0, eval)(compile(job.bootstrap).code);
   if (job.check) require("_compile")(job.code.replace(/^#!.*/, ""), job.typescript);
   else if (job.print) console.log((0, eval)(compile(job.code, job.typescript).code));

@@ -24,6 +24,7 @@ def _stream(fd: int, name: str, errors: str, flushes: bool) -> io.TextIOWrapper:
     raw.name, raw._seekable, raw._start = f"<{name}>", False, 0
     buffer = (io.BufferedWriter if fd else io.BufferedReader)(raw, files.BUFFER)
     stream = io.TextIOWrapper(buffer, "utf-8", errors, "\n", line_buffering=flushes)
+    raw._start = None
     setattr(sys, name, stream)
     setattr(sys, f"__{name}__", stream)
     return stream
@@ -85,11 +86,10 @@ def _status(action: Callable[[], object]) -> int:
 def _drop_variables() -> None:
     """The interpreter is never finalised, but an archive that was left open is finished only when it is dropped."""
     variables = vars(sys.modules["__main__"])
-    for name in reversed(list(variables)):
-        if not (
-            name.startswith("__") or callable(variables.get(name, id)) or type(variables[name]) is types.ModuleType
-        ):
-            del variables[name]
+    names = [name for name, value in variables.items() if not (callable(value) or type(value) is types.ModuleType)]
+    for name in sorted(reversed(names), key=lambda name: not hasattr(type(variables[name]), "__del__")):
+        if name != "__builtins__":
+            variables.pop(name, None)
 
 
 def main() -> None:

@@ -158,3 +158,7 @@ base; git describe; echo $?; git describe --always; git tag a; git tag -am x b; 
 ### a combined diff hides what is gone from its leading context
 repo; seq 12 > f; git add f; git commit -qm base; git switch -qc t; sed -i '4d; 8s/$/t/' f; git commit -qam t; git switch -q master
 sed -i '8s/$/m/' f; git commit -qam m; git merge t; git diff; seq 12 | sed '4d; 8s/$/both/' > f; git commit -qam merged; git show --format=%s
+### other views of a conflict
+fork; change a ours; git merge topic > /dev/null; git diff --diff-filter=U; git diff --cached; git diff HEAD -- a
+### tables of a conflict
+fork; change a ours; git merge topic > /dev/null; git diff --numstat; git diff --cached --numstat -- a

@@ -22,6 +22,10 @@ SLEEP = _both("import time; time.sleep(100)", "setTimeout(() => {}, 1e5)")
 ALLOCATION = _both(
     "a = []\nwhile True: a.append(str(len(a)) * 50)", "globalThis.a = []; for (;;) a.push({n: a.length})"
 )
+FILE_SIZES = _both(
+    'import os; print(os.path.getsize("d/a"), next(os.scandir("e")).stat().st_size)',
+    'console.log(fs.statSync("d/a").size, fs.readFileSync("e/a").length)',
+)
 HOST_FILE = _both(
     'import os; print(os.getenv("HOST_ONLY")); open(os.environ["F"])',
     'console.log(process.env.HOST_ONLY ?? "None"); fs.readFileSync(process.env.F)',

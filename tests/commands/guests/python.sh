@@ -206,3 +206,9 @@ python3 -c 'class A:
     def __del__(self): print("bye")
 a = A()
 import zipfile, tempfile; z = zipfile.ZipFile("z.zip", "w"); z.writestr("a", "b"); t = tempfile.NamedTemporaryFile(dir=".")'; unzip -p z.zip; ls
+### a large file
+seq 400000 > a; head -c 1048576 a > b; python3 -c 'for name in "ab": open(name + "2", "w").write(open(name).read())'; cmp a a2 && cmp b b2
+### date functions in a schema
+python3 -c 'import sqlite3; c = sqlite3.connect("d"); c.executescript("""create table t(a check (date(a) is not null), b default (datetime("now")));
+create index i on t(date(a)); insert into t(a) values ("2020-01-31 10:00")""".replace(chr(34), chr(39)))
+print(c.execute("select date(a, ?), julianday(a), strftime(?, a), length(b), length(date()) from t", ("+1 day", "%s")).fetchall())'

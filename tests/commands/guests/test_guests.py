@@ -65,6 +65,28 @@ def test_the_host_is_out_of_sight(script, tmp_path, monkeypatch):
     assert "no such file" in result.stderr.lower()
 
 
+@both(programs.FILE_SIZES)
+def test_a_lazy_file_has_its_size(script):
+    assert sandbox(script, files={"d/a": lambda: "abc", "e/a": lambda: "ab"}).exec(script).stdout == "3 2\n"
+
+
+@NODE
+@pytest.mark.parametrize(
+    "code",
+    [
+        '(1).toLocaleString("hi-IN")',
+        '(1).toLocaleString("en", {style: "unit", unit: "meter"})',
+        'new Date().toLocaleString("en", {era: "long"})',
+        '"ก".localeCompare("א")',
+        "new Intl.PluralRules()",
+    ],
+)
+def test_intl_refuses_what_it_lacks(code):
+    result = Bash(javascript=True).exec("node -p", args=[code])
+    assert (result.stdout, result.exit_code) == ("", 1)
+    assert "is not supported by this sandbox's Intl" in result.stderr
+
+
 @both(programs.FETCH)
 def test_only_allowed_urls_are_reached(script):
     network = Network(["https://example.com/a"], transport=lambda request: Response(body=request.url.encode()))
