@@ -11,7 +11,6 @@ from benchmarks.engines import ENGINES
 from benchmarks.workloads import matching
 
 SLOW = 1.0  # seconds: after such a round, more would tell nothing new
-GROUPS = {False: "scripts and bulk text", True: "short calls"}
 
 
 def measure(workload, engines, rounds):
@@ -61,22 +60,21 @@ def main():
     ours, *peers = engines = options.engines.split(",")
     print(f"| Workload | {ours}, ms | " + " | ".join(f"× {peer}" for peer in peers) + " |")
     print("|---" + "|--:" * len(engines) + "|")
-    groups = defaultdict(dict)
+    kinds, bulk = defaultdict(list), []
     for title, workload in matching(options.pattern):
-        times = groups[GROUPS[workload.short]][title] = measure(workload, engines, options.rounds)
+        times = measure(workload, engines, options.rounds)
+        kinds["short calls" if workload.short else title.partition(":")[0]].append(times)
+        bulk += [] if workload.short else [times]
         row(title, [times], engines)
-    for name, group in groups.items():
-        row(f"**Geometric mean, {name}**", list(group.values()), engines, with_time=False)
+    for name, group in [*sorted(kinds.items()), ("all but short calls", bulk)]:
+        if group:
+            row(f"**Geometric mean, {name}**", group, engines, with_time=False)
     if options.cases:
         row(f"**Geometric mean, {options.cases.stem} cases**", list(replay(options.cases, engines)), engines)
-    measured = {title: times for group in groups.values() for title, times in group.items()}
     if options.chart:
-        rows = defaultdict(list)
-        for name, group in groups.items():
-            for title, times in group.items():
-                rows[name if name == GROUPS[True] else title.partition(":")[0]] += ratios([times], ours, peers[0])
+        rows = {name: ratios(group, ours, peers[0]) for name, group in sorted(kinds.items())}
         options.chart.write_text(draw(rows, f"Speed of {ours} over {peers[0]}"), "utf-8")
-    return int(any(times[ours] is None for times in measured.values()))
+    return int(any(times[ours] is None for group in kinds.values() for times in group))
 
 
 raise SystemExit(main())

@@ -5,7 +5,7 @@ from math import log2
 from statistics import geometric_mean
 
 LEFT, OCTAVE, ROW, TOP = 110, 70, 34, 44
-LOWEST, HIGHEST = -3, 5  # powers of two
+LOWEST, HIGHEST = -4, 5  # powers of two
 
 
 def _x(ratio):

@@ -1,4 +1,4 @@
-"""A new process that runs `echo hi`. `python -m benchmarks.startup`; the peers are PyPI's bashkit and just-bash."""
+"""A new process that runs `echo hi`. `python -m benchmarks.startup`, after `pip install bashkit just-bash`."""
 
 import os
 import subprocess
