@@ -13,7 +13,7 @@ _RENAME_LIMIT = 1000  # git's: above this many files on each side, only exact re
 
 
 class Delta(NamedTuple):
-    """`status` is a letter of --name-status. `source` is the old path, which differs only for a rename."""
+    """`status` is a letter of --name-status. `source` is the old path, which differs for a rename and --no-index."""
 
     status: str
     path: str

@@ -14,13 +14,16 @@ from pybash.commands.git.staging import MERGE_FILES
 from pybash.commands.git.worktree import Worktree
 from pybash.text import decode
 
+CONFLICTS = "\n# Conflicts:\n"
+
 
 class Options(Words):
     messages: list[str] = option("-m", "--message", metavar="TEXT", help="a paragraph of the message")
     file: str | None = option("-F", "--file", metavar="FILE", help="read the message from FILE, or - for stdin")
     all: bool = flag("-a", "--all", help="stage the tracked files first")
     amend: bool = flag("--amend", help="replace the last commit")
-    no_edit: bool = flag("--no-edit", "--no-gpg-sign", help="changes nothing: there is no editor and no signing")
+    no_edit: bool = flag("--no-edit", help="keep the # lines of a prepared message")
+    unsigned: bool = flag("--no-gpg-sign", help="changes nothing: there is no signing")
     author: str | None = option("--author", metavar="'NAME <EMAIL>'", help="set the author")
     date: str | None = option("--date", metavar="DATE", help="set the author's date")
     reset_author: bool = flag("--reset-author", help="with --amend, become the author")
@@ -54,14 +57,16 @@ async def _message(repo: Repository, options: Options, earlier: Commit | None) -
         text = decode(await (repo.ctx.stdin.read() if options.file == "-" else repo.fs.read_bytes(options.file)))
     elif options.messages:
         text = "\n\n".join(options.messages)
-    elif earlier:
-        text = earlier.message
-    elif not (text := re.sub("(?m)^#.*", "", await repo.read("SQUASH_MSG") or await repo.read("MERGE_MSG"))):
-        raise GitError("error: there is no editor here\nPlease supply the message using either -m or -F option.")
-    text, sign_off = tidy(text), f"Signed-off-by: {repo.person('COMMITTER').address}\n"
+    else:
+        text = earlier.message if earlier else await repo.read("SQUASH_MSG") + await repo.read("MERGE_MSG")
+        if not (text or earlier):
+            raise GitError("error: there is no editor here\nPlease supply the message using either -m or -F option.")
+        text = text if options.no_edit else re.sub("(?m)^#.*\n?", "", text)  # as after an editor that changed nothing
+    text, *conflicts = tidy(text).partition(CONFLICTS)
+    sign_off = f"Signed-off-by: {repo.person('COMMITTER').address}\n"
     if options.sign_off and not text.endswith(sign_off):
         text += "\n" * (not re.search(r"\n\n([\w-]+: .*\n)+$", text)) + sign_off
-    await repo.write("COMMIT_EDITMSG", text)
+    await repo.write("COMMIT_EDITMSG", text + "".join(conflicts))
     if not options.no_verify and await repo.run_hook("commit-msg", repo.directory + "/COMMIT_EDITMSG"):
         raise GitError("error: the commit-msg hook failed")
     text = tidy(await repo.read("COMMIT_EDITMSG"))

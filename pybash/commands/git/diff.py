@@ -2,11 +2,15 @@
 
 from pybash.commands import flag
 from pybash.commands.git.base import Snapshot, fatal, subcommand
+from pybash.commands.git.changes import Delta
 from pybash.commands.git.combined import combined_patch
-from pybash.commands.git.patches import DiffOptions, render
+from pybash.commands.git.no_index import between_paths
+from pybash.commands.git.objects import Objects
+from pybash.commands.git.patches import DiffOptions, render_deltas, selected
 from pybash.commands.git.pathspec import Pathspec
 from pybash.commands.git.repository import Repository
 from pybash.commands.git.revisions import ends_of, head_tree, resolve, split_words
+from pybash.commands.git.whitespace import complaints
 from pybash.commands.git.worktree import Worktree
 
 
@@ -14,6 +18,8 @@ class Diff(DiffOptions):
     cached: bool = flag("--cached", "--staged", help="compare with the index, not the work tree")
     exit_code: bool = flag("--exit-code", help="exit with 1 if there are differences")
     quiet: bool = flag("--quiet", help="print nothing, and exit as with --exit-code")
+    check: bool = flag("--check", help="report conflict markers and faulty white space, and exit with 2 if any")
+    no_index: bool = flag("--no-index", help="compare two files or directories; implies --exit-code")
 
 
 async def _conflicts(work: Worktree, paths: list[str], files: Snapshot, options: Diff) -> str:
@@ -32,11 +38,11 @@ async def _conflicts(work: Worktree, paths: list[str], files: Snapshot, options:
     return text
 
 
-@subcommand("diff", "Show changes between commits, the index and the work tree.")
-async def diff(repo: Repository, options: Diff) -> int:
+async def _in_repository(repo: Repository, options: Diff) -> tuple[str, list[Delta]]:
+    """What to print of the conflicts, and the other changes."""
+    repo.require()
     words, paths = await split_words(repo, options)
     spec, objects, text = Pathspec(repo, paths), repo.objects, ""
-    options.patch |= not options.has_format
     if len(words) == 1 and ".." in words[0]:
         starts, stops = await ends_of(repo, words)
         words = [*stops[:1], starts[-1]] if stops else [*words] * 3
@@ -54,10 +60,25 @@ async def diff(repo: Repository, options: Diff) -> int:
         new = work.index if options.cached else await work.files(spec.select(work.tracked))
         unmerged = spec.select(work.conflicts) if options.cached or not trees else []
         text = await _conflicts(work, unmerged, new, options)
-        if options.cached or options.wants_patch:
+        if options.cached or (options.wants_patch and not options.check):
             old, new = ({path: side[path] for path in side.keys() - unmerged} for side in (old, new))
-    text += await render(repo, spec.narrow(old), spec.narrow(new), options)
+    return text, await selected(objects, spec.narrow(old), spec.narrow(new), options)
+
+
+@subcommand("diff", "Show changes between commits, the index and the work tree.", needs_repository=False)
+async def diff(repo: Repository, options: Diff) -> int:
+    options.patch |= not options.has_format
+    if options.no_index or (not repo.directory and len(options.operands) == 2):
+        if not repo.directory:
+            repo.objects = Objects(repo.ctx, "/dev/null", set())
+        options.exit_code, text, found = True, "", await between_paths(repo, options)
+    else:
+        text, found = await _in_repository(repo, options)
+    if options.check:
+        text = "".join([await complaints(repo, delta) for delta in found])
+    elif not options.no_patch:
+        text += await render_deltas(repo, found, options)
     if not options.quiet:
         await repo.ctx.stdout.print(text)
-    differs = bool(text) or (options.no_patch and spec.narrow(old) != spec.narrow(new))
-    return int(differs and (options.quiet or options.exit_code))
+    differs = bool(text or ((options.no_patch or options.check) and found))
+    return (differs and (options.quiet or options.exit_code)) + 2 * bool(options.check and text)

@@ -1,5 +1,6 @@
 """git log, rev-list and show."""
 
+import re
 from collections import Counter
 from collections.abc import AsyncIterator
 
@@ -218,6 +219,33 @@ async def rev_list(repo: Repository, options: RevList) -> None:
     if not options.oneline:
         history.formatter.format = "%h" if options.abbreviate else "%H"
     await repo.say(*[await history.formatter.show(commit) for commit in commits])
+
+
+class Shortlog(Log):
+    count: int = option("--max-count", "-NUM", metavar="N", default=-1, help="take at most N commits")
+    no_patch: bool = flag("-s", "--summary", help="show only how many commits each author has")
+    summary: bool = flag("--no-patch", help="changes nothing here")
+    numbered: bool = flag("-n", "--numbered", help="put the authors with most commits first")
+    email: bool = flag("-e", "--email", help="show the authors' addresses")
+
+
+@subcommand("shortlog", "List commits by author.")
+async def shortlog(repo: Repository, options: Shortlog) -> None:
+    words, paths = await split_words(repo, options)
+    if not (words or options.sources):
+        raise fatal("shortlog does not read a log from standard input here: name a commit, such as HEAD")
+    if await repo.text(repo.top + "/.mailmap"):
+        raise fatal(".mailmap is not supported")
+    options.format = "%s" if options.format is None else options.format
+    history, groups = History(repo, options, paths), dict[str, list[str]]()
+    for commit in reversed(await history.commits(words)):
+        subject = re.sub(r"^\[PATCH[^]]*\]", "", (await history.formatter.show(commit)).strip()).strip()
+        groups.setdefault(commit.author.address if options.email else commit.author.name, []).append(subject)
+    for name in sorted(groups, key=lambda name: (-len(groups[name]) * options.numbered, encode(name))):
+        if options.no_patch:
+            await repo.say(f"{len(groups[name]):6}\t{name}")
+        else:
+            await repo.say(f"{name} ({len(groups[name])}):", *(" " * 6 + subject for subject in groups[name]), "")
 
 
 @subcommand("show", "Show commits with their changes, tags, trees and files.")

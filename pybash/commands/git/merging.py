@@ -8,7 +8,7 @@ from pybash.commands.git.pretty import Formatter
 from pybash.commands.git.repository import Repository, short_ref
 from pybash.commands.git.revisions import ancestors, find, full_ref, merge_bases, previous_branch, resolve, walk
 from pybash.commands.git.staging import MERGE_FILES
-from pybash.commands.git.threeway import common_files, merge_into
+from pybash.commands.git.threeway import Merged, common_files, merge_into
 from pybash.commands.git.worktree import Worktree
 
 _KINDS = {"heads": "branch", "tags": "tag", "remotes": "remote-tracking branch"}
@@ -27,7 +27,7 @@ class Resumable(Words):
 class Merge(Resumable):
     messages: list[str] = option("-m", "--message", metavar="TEXT", help="a paragraph of the message")
     forward: str = either(
-        flag("--ff", value="", help="fast-forward where possible (the default)"),
+        flag("--ff", value="allowed", help="fast-forward where possible (the default)"),
         flag("--no-ff", value="never", help="always make a merge commit"),
         flag("--ff-only", value="only", help="fast-forward or fail"),
         default="",
@@ -56,9 +56,20 @@ def _require_nothing_staged(work: Worktree, head: Snapshot, status: int) -> None
         raise GitError("\n  ".join([title, *staged]), status)
 
 
+def _conflict_note(merged: Merged) -> str:
+    return commit.CONFLICTS * bool(merged.conflicts) + "".join(f"#\t{path}\n" for path in merged.conflicts)
+
+
+def configured_forward(repo: Repository, key: str) -> str:
+    """What merge.ff or pull.ff says, as a value of `Merge.forward`."""
+    value = repo.setting(key)
+    return value if value in ("", "only") else "allowed" if repo.enabled(key) else "never"
+
+
 async def merge_commit(repo: Repository, options: Merge, theirs: str, label: str, description: str) -> int:
     work, objects, head = await Worktree.open(repo), repo.objects, await repo.ref("HEAD")
     work.require_merged("Merging")
+    options.forward = options.forward or configured_forward(repo, "merge.ff")
     if await repo.ref("MERGE_HEAD"):
         raise fatal("You have not concluded your merge (MERGE_HEAD exists).")
     bases = await merge_bases(repo, head, theirs) if head else []
@@ -91,10 +102,12 @@ async def merge_commit(repo: Repository, options: Merge, theirs: str, label: str
         await repo.say(*merged.messages)
         if merged.conflicts or options.no_commit or options.squash:
             await repo.set_ref("ORIG_HEAD", head)
-            await repo.write("MERGE_MSG", message)
-            await (
-                repo.say("Squash commit -- not updating HEAD") if options.squash else repo.set_ref("MERGE_HEAD", theirs)
-            )
+            await repo.write("MERGE_MSG", message * (not options.squash) + _conflict_note(merged))
+            if options.squash:
+                await repo.write("SQUASH_MSG", message)
+                await repo.say("Squash commit -- not updating HEAD")
+            else:
+                await repo.set_ref("MERGE_HEAD", theirs)
             if merged.conflicts:
                 await repo.say("Automatic merge failed; fix conflicts and then commit the result.")
                 return 1
@@ -125,7 +138,8 @@ async def merge(repo: Repository, options: Merge) -> int:
         raise GitError(f"merge: {name} - not something we can merge")
     ref = await full_ref(repo, name) or ""
     kind = _KINDS.get([*ref.split("/"), ""][1])
-    return await merge_commit(repo, options, theirs, name, f"{kind} '{short_ref(ref)}'" if kind else f"commit '{name}'")
+    description = f"{kind} '{short_ref(ref) if options.operands else ref}'" if kind else f"commit '{name}'"
+    return await merge_commit(repo, options, theirs, name, description)
 
 
 class Pick(Resumable):
@@ -149,7 +163,7 @@ async def _replay(repo: Repository, options: Pick, undo: bool) -> int:
     merged = await merge_into(work, sides[undo], sides[not undo], ("HEAD", label))
     await repo.say(*merged.messages)
     message = f'Revert "{source.subject}"\n\nThis reverts commit {source.sha}.\n' if undo else source.message
-    await repo.write("MERGE_MSG", message)
+    await repo.write("MERGE_MSG", message + _conflict_note(merged))
     if undo or not options.no_commit:
         await repo.set_ref(marker, source.sha)
     if merged.conflicts:

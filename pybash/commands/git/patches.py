@@ -138,6 +138,7 @@ def _histogram(repo: Repository, files: list[_Compared], width: int) -> str:
 def _summary(repo: Repository, delta: Delta) -> str:
     old, new, name = delta.old, delta.new, _display(repo, delta)
     if not (old and new):
+        name = repo.quote(delta.path if new else delta.source)
         return "".join(
             f" {'create' if new else 'delete'} mode {entry.mode:o} {name}\n" for entry in (old, new) if entry
         )
@@ -150,7 +151,9 @@ def _summary(repo: Repository, delta: Delta) -> str:
 async def _patch(repo: Repository, file: _Compared, options: DiffOptions) -> str:
     _, path, old, new, source, score = file.delta
     has_prefix = not (options.no_prefix or repo.enabled("diff.noprefix"))
-    a, b = (repo.quote(side * has_prefix + name) for side, name in (("a/", source), ("b/", path)))
+    a, b = ("b/", "a/") if options.swap else ("a/", "b/")
+    names = (a, source if old else path), (b, path if new else source)
+    a, b = (repo.quote(side * has_prefix + name.removeprefix("/")) for side, name in names)
     lines = [f"diff --git {a} {b}"]
     if old and new:
         lines += [f"old mode {old.mode:o}", f"new mode {new.mode:o}"] * (old.mode != new.mode)
@@ -188,7 +191,10 @@ async def _compare(repo: Repository, delta: Delta, options: DiffOptions) -> _Com
 
 
 async def selected(objects: Objects, old: Snapshot, new: Snapshot, options: DiffOptions) -> list[Delta]:
-    found = await deltas(objects, *((new, old) if options.swap else (old, new)), options.renames)
+    return filtered(await deltas(objects, *((new, old) if options.swap else (old, new)), options.renames), options)
+
+
+def filtered(found: list[Delta], options: DiffOptions) -> list[Delta]:
     kept = re.sub("[^A-Z]", "", options.letters) or "ADMRT"
     return [delta for delta in found if delta.status in kept and delta.status.lower() not in options.letters]
 
@@ -196,12 +202,17 @@ async def selected(objects: Objects, old: Snapshot, new: Snapshot, options: Diff
 def _names(delta: Delta, options: DiffOptions) -> list[str]:
     if options.name_only:
         return [delta.path]
-    return [f"R{delta.score:03}", delta.source, delta.path] if delta.score else [delta.status, delta.path]
+    if delta.score:
+        return [f"R{delta.score:03}", delta.source, delta.path]
+    return [delta.status, delta.source if delta.old else delta.path]
 
 
 async def render(repo: Repository, old: Snapshot, new: Snapshot, options: DiffOptions) -> str:
-    objects = repo.objects
-    found = await selected(objects, old, new, options) if options.has_format and not options.no_patch else []
+    is_shown = options.has_format and not options.no_patch
+    return await render_deltas(repo, await selected(repo.objects, old, new, options) if is_shown else [], options)
+
+
+async def render_deltas(repo: Repository, found: list[Delta], options: DiffOptions) -> str:
     if options.name_only or options.name_status:
         rows = [_names(delta, options) for delta in found]
         return "".join("\0".join(row) + "\0" if options.nul else "\t".join(map(repo.quote, row)) + "\n" for row in rows)

@@ -1,12 +1,13 @@
 """git clone, fetch, pull and push."""
 
 import posixpath
+import re
 
 from pybash.commands import flag, option
 from pybash.commands.git.base import GitError, Words, fatal, subcommand
-from pybash.commands.git.merging import Merge, merge_commit
+from pybash.commands.git.merging import Merge, configured_forward, merge_commit
 from pybash.commands.git.repository import Repository, short_ref
-from pybash.commands.git.revisions import ancestors, full_ref, resolve
+from pybash.commands.git.revisions import ancestors, full_ref, merge_bases, resolve
 from pybash.commands.git.settings import add_remote, create, remotes
 from pybash.commands.git.staging import reset_hard
 from pybash.commands.git.transport import Peer, connect
@@ -94,7 +95,7 @@ async def fetch(repo: Repository, options: Fetch) -> None:
 
 
 class Pull(Merge):
-    no_rebase: bool = flag("--no-rebase", help="merge (the default)")
+    no_rebase: bool = flag("--no-rebase", help="merge, if the branches have diverged")
 
 
 @subcommand("pull", "Fetch, and merge.")
@@ -103,10 +104,20 @@ async def pull(repo: Repository, options: Pull) -> int:
     branch = "".join(options.operands[1:]) or short_ref(repo.setting(f"branch.{await repo.branch()}.merge"))
     if not branch or options.step:
         raise GitError("There is no tracking information for the current branch. Use: git pull <remote> <branch>")
-    if repo.enabled("pull.rebase") and not options.no_rebase:
-        raise fatal("pull.rebase is not supported: use --no-rebase")
+    if not options.forward:
+        options.forward = configured_forward(repo, "pull.ff")
+        if options.no_rebase and options.forward == "only":
+            options.forward = "allowed"
+    key = next(filter(repo.setting, [f"branch.{await repo.branch()}.rebase", "pull.rebase"]), "")
+    if repo.enabled(key) and not options.no_rebase and options.forward != "only":
+        raise fatal(f"{key} is not supported: use --no-rebase or --ff-only")
     sha = (await _fetch_branch(repo, name, branch, options.quiet)).refs[f"refs/heads/{branch}"]
-    return await merge_commit(repo, options, sha, sha, f"branch '{branch}' of {name}")
+    head, is_told_how = await repo.ref("HEAD"), options.forward or options.no_rebase or key
+    if head and not is_told_how and {head, sha}.isdisjoint(await merge_bases(repo, head, sha)):
+        await repo.tell("hint: Pass --no-rebase to merge, or --ff-only; or set pull.rebase to false, or pull.ff.")
+        raise fatal("Need to specify how to reconcile divergent branches.")
+    url = re.sub("(?<=://)[^/]*@", "", remotes(repo).get(name, name)).rstrip("/").removesuffix(".git")
+    return await merge_commit(repo, options, sha, sha, f"branch '{branch}'" + f" of {url}" * (url != "."))
 
 
 class Push(Words):

@@ -70,7 +70,7 @@ async def survey(work: Worktree, options: Options) -> State:
     return State(
         await deltas(objects, merged, index, not options.no_renames),
         {path: _CONFLICTS[tuple(sorted(work.conflicts[path]))] for path in spec.select(work.conflicts)},
-        await deltas(objects, index, files, renames=False),
+        await deltas(objects, index, files, not options.no_renames),
         untracked,
         ignored * options.ignored,
     )
@@ -125,8 +125,9 @@ async def _short(repo: Repository, state: State, options: Options) -> str:
     for path in sorted({*staged, *unstaged, *state.unmerged}, key=encode):
         letters = "".join(side[path].status if path in side else " " for side in (staged, unstaged))
         name = shown(path)
-        if letters[0] == "R":
-            name = f"{path}\0{staged[path].source}" if options.nul else f"{shown(staged[path].source)} -> {name}"
+        if "R" in letters:
+            source = (staged if letters[0] == "R" else unstaged)[path].source
+            name = f"{path}\0{source}" if options.nul else f"{shown(source)} -> {name}"
         rows.append(f"{state.unmerged.get(path, [letters])[0]} {name}")
     rows += [f"?? {shown(path)}" for path in state.untracked] + [f"!! {shown(path)}" for path in state.ignored]
     return "".join(row + ("\0" if options.nul else "\n") for row in rows)

@@ -163,17 +163,25 @@ class Worktree:
     async def files(self, paths: Iterable[str], store: bool = False) -> Snapshot:
         return {path: entry for path in paths if (entry := await self.look(path, store))}
 
-    async def _rules(self, file: str) -> list[Rule]:
-        lines = (await self.repo.text(file)).removeprefix("\ufeff").splitlines()
+    async def ignore_lines(self, file: str) -> list[str]:
+        return (await self.repo.text(self.place(file))).removeprefix("\ufeff").splitlines()
+
+    @property
+    def exclude_files(self) -> list[str]:
+        """The ignore files outside the tree, weakest first."""
+        personal = self.repo.setting("core.excludesfile", "~/.config/git/ignore")
+        own = self.repo.directory.removeprefix(self.place("")) + "/info/exclude"
+        return [personal.replace("~", self.repo.ctx.env.get("HOME", ""), 1), own]
+
+    async def _rules(self, *files: str) -> list[Rule]:
+        lines = [line for file in files for line in await self.ignore_lines(file)]
         return [rule for line in lines for rule in parse_rule(line, braces=False)]
 
     async def others(self, spec: Pathspec, ignore: bool = True) -> tuple[list[str], list[str]]:
         """The untracked paths and the ignored ones. A directory that is not entered ends in a slash."""
         tracked = set(self.tracked)
         occupied = {parent for path in tracked for parent in parents_of(path)}
-        home = self.repo.ctx.env.get("HOME", "")
-        personal = self.repo.setting("core.excludesfile", "~/.config/git/ignore").replace("~", home, 1)
-        outer = await self._rules(personal or "/") + await self._rules(self.repo.directory + "/info/exclude")
+        outer = await self._rules(*self.exclude_files)
         untracked, ignored = list[str](), list[str]()
         todo = [("", [(0, outer)] * ignore, False)]
         while todo:
@@ -184,7 +192,7 @@ class Worktree:
                 untracked.append(prefix)
                 continue
             if ignore and ".gitignore" in children:
-                levels = [(len(prefix), await self._rules(self.place(prefix + ".gitignore"))), *levels]
+                levels = [(len(prefix), await self._rules(prefix + ".gitignore")), *levels]
             for name, stat in children.items():
                 path = prefix + name
                 is_submodule = path in self.index and self.index[path].mode == SUBMODULE
@@ -206,7 +214,8 @@ class Worktree:
         whole = (
             next((f"{up}/" for up in parents_of(path) if up not in occupied and up in spec), path) for path in paths
         )
-        return list(dict.fromkeys(whole))
+        replaced = {path + "/" for path in self.tracked}  # git reports only that the file is gone
+        return [path for path in dict.fromkeys(whole) if path not in replaced]
 
     # Changing files.
 

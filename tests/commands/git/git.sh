@@ -162,3 +162,35 @@ sed -i '8s/$/m/' f; git commit -qam m; git merge t; git diff; seq 12 | sed '4d; 
 fork; change a ours; git merge topic > /dev/null; git diff --diff-filter=U; git diff --cached; git diff HEAD -- a
 ### tables of a conflict
 fork; change a ours; git merge topic > /dev/null; git diff --numstat; git diff --cached --numstat -- a
+### a rename that is not staged
+base; mv a z; git status -s; git diff HEAD --stat; git add -N z; git status -s; git status; git status -z | tr '\0' '|'; git status -s --no-renames
+echo x >> z; git diff; git diff HEAD; git diff HEAD --name-status; git diff --cached --stat; git commit -qam moved; git show --stat --format=%s
+### a file that became a directory
+base; rm a; mkdir a; touch a/x; git status -s; git status; git status -s -uall; git ls-files -o; git clean -nd; git add -A; git status -s
+### the message after a conflict
+fork; change a ours; git tag start; settle() { git add a; GIT_EDITOR=true git "$@" > /dev/null; git log -1 --format=%B; git reset -q --hard start; }
+git merge topic; cat .git/MERGE_MSG; settle commit --no-edit; git merge topic; settle commit; git merge topic; settle commit -s --no-edit
+git merge topic; settle merge --continue; git merge --squash topic; settle commit --no-edit
+git cherry-pick topic~; settle commit --no-edit; git cherry-pick topic~; settle cherry-pick --continue
+### pulling diverged branches
+base; git clone -q . ../copy; change b theirs; cd ../copy; git remote set-url origin ../work/; change a ours; git tag start
+try() { git "$@" -q; echo "$* $?"; git log -1 --format=%s; git reset -q --hard start; }
+try pull; try pull --ff-only; try pull --no-rebase; try pull --ff; try pull --no-ff; try -c pull.rebase=false pull; try -c pull.ff=true pull
+try -c pull.ff=only pull; try -c pull.ff=only pull --no-rebase; try -c pull.ff=only -c pull.rebase=false pull; try -c branch.master.rebase=false pull
+git reset -q --hard HEAD~; git tag -f start > /dev/null; try pull; try -c pull.ff=false pull; try -c merge.ff=false merge; try -c pull.rebase=true pull --ff-only
+### checking white space
+base; echo fine >> b; git diff --check; echo $?; git diff --check --exit-code; echo $?
+printf 'x \n \ty\n \tz\t\n \t\n<<<<<<< a\n=======\n========\ncr\r\n\n\n' >> a; printf 'end ' >> b; git diff --check; echo $?; git add .; git diff --cached --check -- b; echo $?
+### checking a conflict
+fork; change a ours; git merge topic; git diff --check; echo $?
+### diff without an index
+mkdir -p p/s q; seq 5 > p/a; seq 6 > q/a; echo gone > p/s/g; echo new > q/n; seq 30 > p/from; seq 30 > q/to
+git diff --no-index p/a q/a; echo $?; git diff --no-index p/a p/a; echo $?; git diff p/a q --stat; git diff --no-index p none; echo $?
+git diff --no-index /dev/null q/n; git diff --no-index -R /dev/null q/n; seq 4 | git diff --no-index - p/a | grep -v ^index
+for form in -p --stat --name-status --name-only --numstat --summary --quiet; do git diff --no-index $form p q | sort; done; base; git diff --no-index b d/c
+### check-ignore
+base; printf '*.log\n!keep.log\nbuild/\n/top\nb\n' > .gitignore; echo '*.tmp' > d/.gitignore; echo secret >> .git/info/exclude; mkdir build
+paths='x.log keep.log build build/keep.log d/build/ d/build top d/top b d/x.tmp x.tmp'; git check-ignore $paths secret; git check-ignore -vn $paths
+git check-ignore keep.log; echo $?; git check-ignore -q x.log; echo $?; git check-ignore --no-index b; cd d; echo ../top | git check-ignore -v --stdin; git check-ignore; echo $?
+### shortlog
+base; change a two; GIT_AUTHOR_NAME=Ann change b '[PATCH] three'; git shortlog HEAD; git shortlog -sn HEAD; git shortlog -sne --all --no-merges; git shortlog -s HEAD -- b; git shortlog -2 --format='%h %s' HEAD
