@@ -31,6 +31,17 @@ class Runtime:
                 has_exited, runtime._deadline = True, 0
             return reply
 
+        def peek(_: str) -> str:
+            """A promise's state. Its result takes its place in the global `__peeked`."""
+            scope = engine.global_object()
+            state = engine.promise_state(promise := scope.get("__peeked"))
+            if state:
+                scope.set("__peeked", result := engine.promise_result(promise))
+                result.dispose()
+            promise.dispose()
+            scope.dispose()
+            return str(state)
+
         try:
             with quickjs_rs.Runtime(memory_limit=memory) as runtime:
                 context = runtime.new_context(timeout=1e9)
@@ -38,6 +49,7 @@ class Runtime:
                 engine._inst.store.set_limits(memory_size=memory + _RUNTIME_SIZE)  # QuickJS's own count leaks
                 context.register("__call", call)
                 context.register("__source", lambda name: self.sources.get(name, ""))
+                context.register("__peek", peek)
                 context.eval(self.sources["_start"])
                 while not has_exited:
                     if engine.run_pending_jobs() <= 0 and not has_exited:

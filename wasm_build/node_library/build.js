@@ -12,16 +12,34 @@ const MODULES = {
   querystring: 'require("querystring-es3")',
   stream: 'require("readable-stream")',
   string_decoder: 'require("./node_modules/string_decoder")',
-  _abort: 'require("abort-controller")',
   _buffer: 'require("./node_modules/buffer")',
   _arguments: 'require("@pkgjs/parseargs")',
   _inspect: 'require("node-inspect-extracted")',
+  _legacy_url: 'require("./node_modules/url")',
   _parser: '{ parse: require("acorn").parse, walk: require("acorn-walk").full }',
+  _signals: 'require("abort-controller")',
   _sucrase: 'require("sucrase")',
   _url: '{ URL: require("core-js-pure/actual/url"), URLSearchParams: require("core-js-pure/actual/url-search-params") }',
   _util: 'require("./node_modules/util")',
 };
-const external = ["buffer", "events", "process", "process/", "string_decoder", "util", "util/"];
+const external = ["_internals", "buffer", "events", "process", "process/", "querystring", "string_decoder", "util", "util/"];
+
+// The formatter has stubs where Node's asks V8. Each pattern must match once, so an upgrade cannot lose one unnoticed.
+const HOOKS = [
+  [/getPromiseDetails:\(\)=>\[\w+,void 0\]/g, 'getPromiseDetails:require("_internals").getPromiseDetails'],
+  [/constants:\{kPending:\w+,kRejected:\w+,/g, "constants:{kPending:0,kRejected:2,"],
+  [/previewEntries:\w+=>\[\[\],!1\]/g, 'previewEntries:require("_internals").previewEntries'],
+  [/isAsyncFunction:\w+=>[^,]*startsWith\("async"\)/g, 'isAsyncFunction:require("_internals").isAsyncFunction'],
+  [/\+="\]",(\w+)!==(\w+)&&null!==\1&&/g, '$&"Function"!==$1&&'], // a watched async function's constructor
+];
+function connect(text, [pattern, replacement]) {
+  if (text.match(pattern)?.length !== 1) throw new Error(`node-inspect-extracted has changed at ${pattern}`);
+  return text.replace(pattern, replacement);
+}
+const hooks = {
+  name: "hooks",
+  setup: ({ onLoad }) => onLoad({ filter: /node-inspect-extracted/ }, ({ path }) => ({ contents: HOOKS.reduce(connect, readFileSync(path, "utf8")) })),
+};
 
 for (const [name, table] of Object.entries(TABLES)) writeFileSync(`${OUTPUT}/${name}.js`, `module.exports=${JSON.stringify(table)}\n`);
 
@@ -29,8 +47,10 @@ const packages = new Set(["node_modules/cldr-bcp47"]);
 for (const [name, expression] of Object.entries(MODULES)) {
   const { metafile } = await build({
     stdin: { contents: `module.exports = ${expression}`, resolveDir: "." },
-    platform: name === "_abort" ? "node" : "browser", // its browser build is empty
+    platform: name === "_signals" ? "node" : "browser", // its browser build is empty
     banner: { js: name === "_inspect" ? "globalThis.Atomics ??= {};" : "" }, // QuickJS has none without threads
+    keepNames: name === "_legacy_url", // its objects print as `Url`
+    plugins: [hooks],
     outfile: `${OUTPUT}/${name}.js`,
     ...{ external, bundle: true, minify: true, format: "cjs", legalComments: "none", metafile: true },
   });

@@ -2,18 +2,24 @@
 
 import errno
 import os
+import zlib
 from base64 import b64decode, b64encode
 from bisect import bisect_left
 from codecs import IncrementalDecoder, getincrementaldecoder
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from typing import Any
 
 from pybash.commands import CommandError, Context
 from pybash.fs import Stat, os_error
+from pybash.fs.nodes import READ, WRITE
 from pybash.guests import JavaScript
 from pybash.kernel import signals
-from pybash.kernel.files import OpenFile, RegularFile, Text
-from pybash.kernel.pipes import Collector
+from pybash.kernel.files import OpenFile, RegularFile
+from pybash.kernel.pipes import BrokenPipe, Pipe, PipeEnd
+from pybash.kernel.process import Process
 from pybash.kernel.syscalls import Files
+from pybash.kernel.waiting import WaitQueue
 from pybash.limits import LimitExceeded
 from pybash.runtime.clock import DAY, SECOND, local_time, strftime, zone_file
 
@@ -34,6 +40,8 @@ class Services:
         self.fds = {fd: ctx.adopt(file.retain()) for fd, file in ctx.process.fds.items()}
         self.fs = Files(ctx.process.kernel, self.fds, ctx.cwd, ctx.fs.umask)
         self._decoders: dict[int, IncrementalDecoder] = {}
+        self._children: dict[int, Process] = {}
+        self._pipes_changed = WaitQueue()  # shared, so that `drain` can wait for any of them
 
     async def answer(self, name: str, *arguments: Any) -> dict[str, Any]:
         try:
@@ -42,7 +50,7 @@ class Services:
             return {"value": await getattr(self if name in _OWN else self.fs, name)(*arguments)}
         except OSError as error:
             failure = error
-        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
+        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError, zlib.error):
             failure = os_error(errno.EINVAL, "")
         code = errno.errorcode.get(failure.errno or 0, "EIO")
         return {"code": code, "kind": type(failure).__name__, "message": failure.strerror}
@@ -52,6 +60,14 @@ class Services:
             raise os_error(errno.EBADF, "")
         return self.fds[fd]
 
+    def _number(self, file: OpenFile) -> int:
+        self.fds[fd := next(fd for fd in range(3, len(self.fds) + 4) if fd not in self.fds)] = file
+        return fd
+
+    def _require_room(self) -> None:
+        if len(self.fds) >= self.ctx.budget.limits.descriptors:
+            raise OSError(errno.EMFILE, "Too many open files")
+
     def _regular(self, fd: int) -> RegularFile:
         if not isinstance(file := self._file(fd), RegularFile):
             raise os_error(errno.ESPIPE, "")
@@ -59,8 +75,7 @@ class Services:
 
     async def open(self, path: str, flags: list[str], mode: int) -> tuple[int, int | None]:
         """The descriptor, and its position if it has one. `flags` are the names of open(2)'s, without `O_`."""
-        if len(self.fds) >= self.ctx.budget.limits.descriptors:
-            raise os_error(errno.EMFILE, path)
+        self._require_room()
         mode &= 0o7777
         if "CREAT" not in flags:
             if (await self.fs.stat(path)).is_dir:
@@ -75,12 +90,12 @@ class Services:
             if "APPEND" in flags:
                 file.append = True
                 file.seek(0, os.SEEK_END)
-        self.fds[fd := next(fd for fd in range(3, len(self.fds) + 4) if fd not in self.fds)] = file
-        return fd, file.offset if isinstance(file, RegularFile) else None
+        return self._number(file), file.offset if isinstance(file, RegularFile) else None
 
-    async def close(self, fd: int) -> None:
-        self.ctx.release(self._file(fd))
-        del self.fds[fd]
+    async def close(self, *fds: int) -> None:
+        for fd in fds:
+            self.ctx.release(self._file(fd))
+            del self.fds[fd]
 
     async def read(self, fd: int, size: int, as_latin1: bool = False) -> str:
         """QuickJS is slow at base64."""
@@ -111,7 +126,12 @@ class Services:
             await self.close(fd)
 
     async def write(self, fd: int, data: str) -> None:
-        await self._file(fd).write(b64decode(data))
+        try:
+            await self._file(fd).write(b64decode(data))
+        except BrokenPipe:
+            if fd in self.ctx.process.fds:  # as in `python3 ... | head`, which ends quietly
+                raise
+            raise OSError(errno.EPIPE, "Broken pipe") from None
 
     async def seek(self, fd: int, offset: int, whence: int) -> int:
         return self._regular(fd).seek(int(offset), int(whence))
@@ -153,23 +173,58 @@ class Services:
     async def out_of_memory(self) -> None:
         raise LimitExceeded("memory")
 
-    async def run(
-        self, argv: list[str], env: dict[str, str], cwd: str, streams: list[int | str], data: str, seconds: float | None
-    ) -> tuple[int | None, str, str]:
-        """Each stream is a descriptor, "pipe", "null" or "stdout". The status is None if the time ran out."""
-        ctx, outputs = self.ctx, [Collector(self.ctx.budget), Collector(self.ctx.budget)]
-        fds: dict[int, OpenFile] = {}
-        for fd, (stream, pipe) in enumerate(zip(streams, [Text(b64decode(data)), *outputs], strict=True)):
-            fds[fd] = self._file(stream) if isinstance(stream, int) else fds[1] if stream == "stdout" else pipe
-        env = {name: str(value) for name, value in env.items()}
-        child = await ctx.spawn(list(map(str, argv)), fds=fds, env=env, cwd=self.fs.absolute(cwd))
-        try:
-            with ctx.process.time_limit(float(seconds or ctx.budget.limits.timeout * 2)):
-                status = await child.wait()
-                return status, _pack(await outputs[0].collect()), _pack(await outputs[1].collect())
-        except TimeoutError:
-            child.send_signal(signals.KILL)
-            return None, "", ""
+    async def pipe(self) -> list[int]:
+        self._require_room()
+        ends = [PipeEnd(pipe := Pipe(), READ), PipeEnd(pipe, WRITE)]
+        pipe.changed = self._pipes_changed
+        return [self._number(self.ctx.adopt(end)) for end in ends]
+
+    async def spawn(self, argv: list[str], env: dict[str, str], cwd: str, streams: list[int]) -> int:
+        """`streams` become the child's first descriptors."""
+        fds, env = dict(enumerate(map(self._file, streams))), {name: str(value) for name, value in env.items()}
+        child = await self.ctx.spawn(list(map(str, argv)), fds=fds, env=env, cwd=self.fs.absolute(cwd))
+        self._children[child.pid] = child
+        return child.pid
+
+    async def wait(self, pid: int, seconds: float | None) -> int | None:
+        """None if it still runs, and negative for the signal that ended it."""
+        child = self._children[pid]
+        with self._at_most(seconds):
+            await child.wait()
+        if child.status is not None:
+            del self._children[pid]
+        was_signalled = child.signal or child.status == 128 + signals.PIPE  # a command reports SIGPIPE as its status
+        return 128 - child.status if child.status and was_signalled else child.status
+
+    async def kill(self, pid: int, signal: int) -> None:
+        self._children[pid].send_signal(range(65).index(signal))
+
+    async def feed(self, fd: int, data: str) -> None:
+        """Write to a pipe without waiting for its reader, who may be waiting to be read."""
+        self.ctx.hold(len(data))
+        with suppress(BrokenPipe):
+            self._file(fd).put(b64decode(data))
+
+    async def drain(self, fds: list[int], seconds: float | None) -> tuple[bool, list[str]]:
+        """Read several pipes at once. Whether they all ended in time, and what each gave."""
+        outputs = {self._file(fd): bytearray() for fd in fds}
+        unfinished = list(outputs)
+        with self._at_most(seconds):
+            while unfinished:
+                if not (file := next((file for file in unfinished if not file.would_block()), None)):
+                    await self._pipes_changed
+                elif data := await file.read(_MOST_READ):
+                    outputs[file] += data
+                    self.ctx.budget.reserve(sum(map(len, outputs.values())))
+                    await self.ctx.budget.pause()
+                else:
+                    unfinished.remove(file)
+        return not unfinished, [_pack(bytes(data)) for data in outputs.values()]
+
+    @contextmanager
+    def _at_most(self, seconds: float | None) -> Iterator[None]:
+        with suppress(TimeoutError), nullcontext() if seconds is None else self.ctx.process.time_limit(max(0, seconds)):
+            yield
 
     async def fetch(self, url: str, method: str, headers: list[list[str]], body: str | None, follow: bool) -> object:
         from pybash.net import Request
@@ -223,6 +278,27 @@ class Services:
         message = data.encode("latin-1")
         found = hashlib.new(algorithm, message) if key is None else hmac.new(key.encode("latin-1"), message, algorithm)
         return found.digest().decode("latin-1")
+
+    async def deflate(self, data: str, window: int, level: int) -> str:
+        """`window` is zlib's `wbits`, which also chooses the format. Bytes are Latin-1."""
+        return zlib.compress(data.encode("latin-1"), level, window).decode("latin-1")
+
+    async def inflate(self, data: str, window: int) -> str:
+        rest, output, stream = data.encode("latin-1"), bytearray(), zlib.decompressobj(window)
+        while not stream.eof:
+            try:
+                block = stream.decompress(rest, _MOST_READ)
+            except zlib.error as error:
+                raise OSError(errno.EIO, str(error).rpartition(": ")[2]) from None
+            if not (block or stream.eof):
+                raise OSError(errno.EIO, "unexpected end of file")
+            output += block
+            self.ctx.budget.reserve(8 * len(output))  # as JSON
+            await self.ctx.budget.pause()
+            rest = stream.unconsumed_tail
+            if window > zlib.MAX_WBITS and stream.unused_data.startswith(b"\x1f"):  # another gzip member
+                rest, stream = stream.unused_data, zlib.decompressobj(window)
+        return output.decode("latin-1")
 
     async def random(self, size: int) -> str:
         return os.urandom(min(size, _MOST_READ)).decode("latin-1")

@@ -21,6 +21,27 @@ function importCheck(node) {
   return [node.end, node.end, `;__check(${node.source.raw}, ${JSON.stringify(names)});`];
 }
 
+/**
+ * Babel's `__esModule` means nothing to Node: a CommonJS file's default export is all of `module.exports`. So modules
+ * that are converted here get a mark of their own. TypeScript heeds Babel's, as it does under tsc and tsx.
+ */
+function withNodeInterop(code, source, hasExports, isTypeScript) {
+  const MARK = 'Symbol.for("pybash.module")';
+  if (hasExports) code = code.replace('"use strict";', `$&Object.defineProperty(exports, ${MARK}, {value: true});`);
+  const helpers = /(function _interopRequire\w+\(obj\) \{ (?:return |if \()obj && obj)\.__esModule/g;
+  return isTypeScript ? code : code.replace(helpers, (whole, start) => (source.includes(whole) ? whole : `${start}[${MARK}]`));
+}
+
+/** Sucrase applies that rule to `import x from`, and not to a `default` inside braces. So those become one. */
+function defaultEdits(source, node) {
+  const isDefault = ({ imported, local }) => (node.type === "ImportDeclaration" ? imported : local)?.name === "default";
+  return node.specifiers.filter(isDefault).flatMap(({ start, end, local, exported }) => {
+    const name = exported ? `__default${start}` : local.name;
+    const statement = `;import ${name} from ${node.source.raw};${exported ? `export { ${name} as ${exported.name} };` : ""}`;
+    return [[start, end + source.slice(end).match(/^(\s*,)?/)[0].length, ""], [node.end, node.end, statement]];
+  });
+}
+
 module.exports = (source, isTypeScript) => {
   const convert = (text, transform) => require("_sucrase").transform(text, { transforms: [transform], disableESTransforms: true }).code;
   if (isTypeScript) source = convert(source, "typescript");
@@ -34,6 +55,7 @@ module.exports = (source, isTypeScript) => {
     if (node.async) functions.push(node);
     if (node.meta?.name === "import") edits.push([node.start, node.end, "__meta"]);
     if (node.type === "ImportDeclaration" && node.source.value[0] === ".") edits.push(importCheck(node));
+    if (node.source && node.specifiers) edits.push(...defaultEdits(source, node));
     if (node.name === "require") requires.push([node.start, node.end, "__ownRequire"]);
     hasOwnRequire ||= node.type === "VariableDeclarator" && node.id.name === "require";
     isModule ||= /^(Import|Export)/.test(node.type);
@@ -44,6 +66,7 @@ module.exports = (source, isTypeScript) => {
   for (const [start, end, text] of edits.reverse().sort((a, b) => b[0] - a[0] || b[1] - a[1])) {
     source = source.slice(0, start) + text + source.slice(end);
   }
+  const hasExports = tree.body.some(({ type }) => type.startsWith("Export"));
   const awaits = waits.some((node) => !functions.some(({ start, end }) => start < node.start && node.end <= end));
-  return { code: isModule ? convert(source, "imports") : source, awaits };
+  return { code: isModule ? withNodeInterop(convert(source, "imports"), source, hasExports, isTypeScript) : source, awaits };
 };

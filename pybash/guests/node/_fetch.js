@@ -24,7 +24,8 @@ class Response {
   arrayBuffer() { return Promise.resolve(new Uint8Array(this.#body).buffer); }
 }
 
-function send(target, { method = "GET", headers, body, redirect = "follow" } = {}) {
+function send(target, { method = "GET", headers, body, redirect = "follow", signal } = {}) {
+  signal?.throwIfAborted();
   headers = new Headers(headers);
   const isBinary = ArrayBuffer.isView(body) || body instanceof ArrayBuffer;
   if (body != null && !isBinary && !headers.has("content-type")) {

@@ -8,6 +8,7 @@ const ticks = [];
 const rejected = new Map();
 const handled = new WeakSet();
 let isWatching = false;
+let printing = 0;
 let wasIdle = false;
 let lastId = 0;
 
@@ -61,7 +62,7 @@ globalThis.Promise = new Proxy(NativePromise, {
 });
 Object.defineProperty(NativePromise.prototype, "constructor", {
   get() {
-    if (!isWatching) handled.add(this);
+    if (!isWatching && !printing) handled.add(this);
     return NativePromise;
   },
   set(value) {
@@ -72,6 +73,18 @@ NativePromise.prototype.then = function then(...handlers) {
   handled.add(this);
   return isWatching ? undefined : watch(nativeThen.apply(this, handlers));
 };
+
+/** The formatter reads a promise's constructor too, which must not count as handling it. */
+const asPrinter = (action) =>
+  new Proxy(action, {
+    apply(...call) {
+      try {
+        return printing++, Reflect.apply(...call);
+      } finally {
+        printing--;
+      }
+    },
+  });
 
 function turn() {
   if (ticks.length) return guarded(() => {});
@@ -100,4 +113,4 @@ const timers = {
   queueMicrotask: (action) => void Promise.resolve().then(() => action()),
 };
 timers.setTimeout[Symbol.for("nodejs.util.promisify.custom")] = (...args) => require("timers").promises.setTimeout(...args);
-module.exports = { fail, guarded, timers, turn, nextTick: (action, ...args) => void ticks.push(() => action(...args)) };
+module.exports = { asPrinter, fail, guarded, timers, turn, nextTick: (action, ...args) => void ticks.push(() => action(...args)) };

@@ -35,8 +35,19 @@
     return [String(error), ...named.map((frame) => `    at ${frame.getFunctionName()} (line ${frame.getLineNumber()})`)].join("\n");
   };
 
+  // The formatter shows these iterators in another way than those of keys or values.
+  const pairIterators = new WeakSet();
+  for (const { prototype } of [Map, Set]) {
+    const native = prototype.entries;
+    prototype.entries = function entries() {
+      const iterator = native.call(this);
+      return pairIterators.add(iterator), iterator;
+    };
+  }
+  Map.prototype[Symbol.iterator] = Map.prototype.entries;
+
   const job = call("start");
-  loaded._bridge = { exports: { call, job, lazyGlobal } };
+  loaded._bridge = { exports: { call, job, lazyGlobal, pairIterators } };
   const lazy = {
     _abort: ["AbortController", "AbortSignal"],
     _clone: ["structuredClone"],

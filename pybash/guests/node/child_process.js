@@ -1,6 +1,32 @@
 // Runs the sandbox's commands. Even in the asynchronous forms, one runs to its end before anything else happens.
 const { call } = require("_bridge");
 
+/** The status, which is null if `deadline` came first, and the two outputs. */
+function run(argv, env, cwd, streams, input, deadline) {
+  const left = () => (deadline - Date.now()) / 1000; // NaN travels as null, which is no limit
+  const [ours, theirs] = [[], []];
+  try {
+    let pid;
+    try {
+      const given = streams.map((stream, fd) => {
+        if (stream === "null") return (theirs[fd] = call("open", "/dev/null", ["RDWR"], 0)[0]);
+        if (stream === "pipe") [ours[fd], theirs[fd]] = fd ? call("pipe") : call("pipe").reverse();
+        return theirs[fd] ?? stream;
+      });
+      if (ours[0] && input.length !== 0) call("feed", ours[0], Buffer.from(input).toString("base64"));
+      pid = call("spawn", argv, env, cwd, given);
+    } finally {
+      call("close", ...[ours.shift(), ...theirs].filter(Boolean));
+    }
+    const [hasEnded, blocks] = call("drain", ours.filter(Boolean), left());
+    const status = hasEnded ? call("wait", pid, left()) : null;
+    if (status === null) call("kill", pid, 9);
+    return [status, [0, 1].map((at) => (ours[at] ? Buffer.from(blocks.shift(), "base64") : null))];
+  } finally {
+    call("close", ...ours.filter(Boolean));
+  }
+}
+
 function spawnSync(file, args, options) {
   if (!Array.isArray(args)) [args, options] = [[], args ?? options];
   const { shell, input = "", env = process.env, cwd = ".", stdio = "pipe", timeout, encoding } = options ?? {};
@@ -9,19 +35,16 @@ function spawnSync(file, args, options) {
     const given = (Array.isArray(stdio) ? stdio[fd] : stdio) ?? "pipe";
     return { inherit: fd, ignore: "null" }[given] ?? given.fd ?? given;
   });
-  const failure = (code) => ({ status: null, stdout: null, stderr: null, error: Object.assign(new Error(`spawnSync ${argv[0]} ${code}`), { code }) });
+  const failure = (code) => Object.assign(new Error(`spawnSync ${argv[0]} ${code}`), { code });
   process._flush();
   try {
-    const [status, ...outputs] = call("run", argv, env, cwd, streams, Buffer.from(input).toString("base64"), timeout / 1000);
-    if (status === null) return { ...failure("ETIMEDOUT"), signal: "SIGTERM" };
-    const [stdout, stderr] = outputs.map((data, at) => {
-      const buffer = Buffer.from(data, "base64");
-      return streams[at + 1] !== "pipe" ? null : encoding && encoding !== "buffer" ? buffer.toString(encoding) : buffer;
-    });
-    return { status, signal: null, output: [null, stdout, stderr], stdout, stderr };
+    const [status, outputs] = run(argv, env, cwd, streams, input, timeout ? Date.now() + timeout : NaN);
+    const [stdout, stderr] = outputs.map((buffer) => (buffer && encoding && encoding !== "buffer" ? buffer.toString(encoding) : buffer));
+    const ending = status === null ? { signal: "SIGTERM", error: failure("ETIMEDOUT") } : { status: status < 0 ? 128 - status : status };
+    return { status, signal: null, output: [null, stdout, stderr], stdout, stderr, ...ending };
   } catch (error) {
     if (!error.code) throw error;
-    return failure(error.code);
+    return { status: null, stdout: null, stderr: null, error: failure(error.code) };
   }
 }
 

@@ -1,7 +1,7 @@
 // `require`, and Node's rules for finding modules. ES modules and TypeScript become CommonJS first.
 const { call, job, lazyGlobal } = require("_bridge");
 
-const builtinModules = "assert buffer child_process console crypto events fs module os path perf_hooks process querystring readline stream string_decoder timers url util".split(" ");
+const builtinModules = "assert buffer child_process console crypto events fs module os path perf_hooks process querystring readline stream string_decoder timers url util zlib".split(" ");
 const PARTS = { "assert/strict": "strict", "fs/promises": "promises", "path/posix": "posix", "readline/promises": "promises", "stream/promises": "promises", "timers/promises": "promises" };
 const ENDINGS = ["", ".js", ".json", ".ts", ".cjs", ".mjs", ".mts", "/index.js", "/index.json", "/index.ts"];
 const NEEDS_COMPILING = /\b(import|export|async|await)\b/;

@@ -14,6 +14,15 @@ URLSearchParams.prototype[INSPECT] = function (_depth, _options, inspect) {
 module.exports = {
   URL,
   URLSearchParams,
+  parse(...args) {
+    const url = require("_legacy_url").parse(...args);
+    return Object.assign(url, typeof url.query === "object" && url.query && { search: url.search || null, query: Object.setPrototypeOf(url.query, null) });
+  },
+  format(url, options) {
+    if (options) throw new Error("url.format's options are not supported");
+    return url instanceof URL ? url.href : require("_legacy_url").format(url);
+  },
+  resolve: (from, to) => require("_legacy_url").resolve(from, to),
   fileURLToPath: (url) => decodeURIComponent(new URL(url).pathname),
   pathToFileURL: (path) => new URL(`file://${require("path").resolve(path).replace(/[%?#\\\n]/g, encodeURIComponent)}`),
 };

@@ -1,5 +1,6 @@
 // Node's own formatter, and the rest from the package util, which is loaded when it is asked for.
-const { inspect, format, formatWithOptions, stripVTControlCharacters } = require("_inspect");
+const { stripVTControlCharacters, ...formatter } = require("_inspect");
+const [inspect, format, formatWithOptions] = [formatter.inspect, formatter.format, formatter.formatWithOptions].map(require("_loop").asPrinter);
 
 const custom = Symbol.for("nodejs.util.promisify.custom");
 const promisify = Object.assign((action) => action[custom] ?? require("_util").promisify(action), { custom });

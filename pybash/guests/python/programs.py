@@ -1,103 +1,89 @@
-"""`subprocess` and `os.system`, for the sandbox's commands. A command runs, to its end, when it is first waited for."""
+"""`subprocess` and `os.system`, for the sandbox's commands. These replace the private methods that reach the system."""
 
-import atexit
-import io
 import os
 import subprocess
-import sys
-from subprocess import DEVNULL, PIPE, STDOUT
-from types import GenericAlias
-from typing import Any, Self
+import time
+from contextlib import suppress
+from typing import Any
 
-from .bridge import call, pack, unpack
-
-Stream = Any  # a file, a descriptor, a constant such as PIPE, or None
+from .bridge import call, pack, replace, unpack
 
 
-class _Input(io.BytesIO):
-    def close(self) -> None:
-        pass  # it is read later
+def _execute_child(
+    self: Any, args: Any, executable: Any, preexec_fn: object, _close_fds: bool, pass_fds: object, cwd: Any, env: Any,
+    _startupinfo: None, _flags: int, shell: bool, *rest: Any,
+) -> None:  # fmt: skip
+    ends, (_, gid, gids, uid, umask, *_) = rest[:6], rest[6:]
+    if preexec_fn or pass_fds or (gid, gids, uid, umask) != (None, None, None, -1):
+        raise NotImplementedError("preexec_fn, pass_fds, user, group and umask are unavailable on this platform")
+    words = [os.fsdecode(word) for word in ([args] if isinstance(args, str | bytes | os.PathLike) else args)]
+    argv = ["/bin/sh", "-c", *words] if shell else words
+    argv[0] = os.fsdecode(executable or argv[0])
+    streams = [fd if end == -1 else end for fd, end in enumerate((ends[0], ends[3], ends[5]))]
+    place = dict(os.environ if env is None else env), os.fsdecode(cwd or ".")
+    if cwd:
+        os.stat(cwd)  # so that the error names the directory
+    self.pid = call("spawn", argv, *place, streams, names=(argv[0],))
+    self._child_created, self._received = True, {}
+    self._close_pipe_fds(*ends)
 
 
-def _target(stream: Stream, inherited: int) -> object:
-    named: dict[Stream, object] = {None: inherited, PIPE: "pipe", DEVNULL: "null", STDOUT: "stdout"}
-    return named.get(stream, stream) if stream is None or isinstance(stream, int) else stream.fileno()
+def _internal_poll(self: Any, seconds: float | None = 0, **_: object) -> Any:
+    if self.returncode is None:
+        self.returncode = call("wait", self.pid, seconds)
+    return self.returncode
 
 
-class Popen:
-    pid = 2
-    __class_getitem__ = classmethod(GenericAlias)  # type: ignore[var-annotated]
-
-    def __init__(
-        self, args: Any, bufsize: int = -1, executable: str | None = None, stdin: Stream = None, stdout: Stream = None,
-        stderr: Stream = None, *, shell: bool = False, cwd: str | None = None, env: dict[str, str] | None = None,
-        text: bool | None = None, universal_newlines: bool | None = None, encoding: str | None = None,
-        errors: str | None = None, close_fds: bool = True, start_new_session: bool = False,
-    ) -> None:  # fmt: skip
-        words = [os.fsdecode(word) for word in ([args] if isinstance(args, str | bytes | os.PathLike) else args)]
-        self.args = args
-        self.returncode: int | None = None
-        self._argv = [executable or "/bin/sh", "-c", *words] if shell else [executable or words[0], *words[1:]]
-        self._place = dict(os.environ if env is None else env), os.path.abspath(cwd or ".")
-        self._text = (encoding or "utf-8", errors) if text or universal_newlines or encoding or errors else None
-        self._streams, self._input = [stdin, stdout, stderr], _Input()
-        self._outputs: list[Stream] = []  # until it has run
-        if isinstance(piped := getattr(stdin, "buffer", stdin), io.BytesIO):  # from another command
-            self._streams[0], self._input = PIPE, _Input(piped.read())
-        self.stdin: Stream = self._wrapped(self._input) if stdin == PIPE else None
-        if not _is_waited_for():
-            atexit.register(self.wait) if stdin == PIPE else self.wait()
-
-    def _wrapped(self, stream: io.BytesIO) -> Stream:
-        return io.TextIOWrapper(stream, *self._text, write_through=True) if self._text else stream
-
-    def wait(self, timeout: float | None = None) -> int | None:
-        if not self._outputs:
-            targets = [_target(stream, fd) for fd, stream in enumerate(self._streams)]
-            request = self._argv, *self._place, targets, pack(self._input.getvalue()), timeout
-            self.returncode, *outputs = call("run", *request, names=(self._argv[0],))
-            self._outputs = [
-                self._wrapped(io.BytesIO(unpack(data))) if target == "pipe" else None
-                for data, target in zip(outputs, targets[1:], strict=True)
-            ]
-            if self.returncode is None:
-                self.returncode = -9
-                raise subprocess.TimeoutExpired(self.args, timeout or 0)
-        return self.returncode
-
-    def _output(self, index: int) -> Stream:
-        self.wait()
-        return self._outputs[index]
-
-    stdout = property(lambda self: self._output(0))
-    stderr = property(lambda self: self._output(1))
-
-    def communicate(self, input: str | bytes | None = None, timeout: float | None = None) -> tuple[Any, ...]:
-        if input:
-            self.stdin.write(input)
-        self.wait(timeout)
-        return tuple(stream and stream.read() for stream in self._outputs)
-
-    def poll(self) -> int | None:
-        return self.wait()
-
-    def kill(self) -> None:
-        self._outputs = self._outputs or [None, None]
-
-    terminate = kill
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.wait()
+def _wait(self: Any, timeout: float | None) -> Any:
+    if self._internal_poll(timeout) is None:
+        raise subprocess.TimeoutExpired(self.args, timeout or 0)
+    return self.returncode
 
 
-def _is_waited_for() -> bool:
-    """Whether `subprocess.run` or the like made this `Popen`, and so will wait for it, perhaps with a timeout."""
-    return sys._getframe(2).f_globals is vars(subprocess)
+def _send_signal(self: Any, sig: int) -> None:
+    if self.poll() is None:
+        call("kill", self.pid, sig)
+
+
+def _communicate(self: Any, input: Any, endtime: float | None, timeout: float) -> tuple[Any, ...]:
+    if self.stdin and not self.stdin.closed:
+        with suppress(BrokenPipeError):
+            self.stdin.flush()
+            if input:
+                data = input.encode(self.stdin.encoding, self.stdin.errors) if self.text_mode else input
+                call("feed", self.stdin.fileno(), pack(data))
+        with suppress(BrokenPipeError):
+            self.stdin.close()
+    streams = self.stdout, self.stderr
+    pipes = [stream for stream in streams if stream and not stream.closed]
+    has_ended, blocks = call("drain", [pipe.fileno() for pipe in pipes], endtime and endtime - time.monotonic())
+    for pipe, block in zip(pipes, blocks, strict=True):
+        self._received[pipe] = self._received.get(pipe, b"") + unpack(block)
+    outputs = [stream and self._received.get(stream, b"") for stream in streams]
+    if not has_ended or self._internal_poll(endtime and endtime - time.monotonic()) is None:
+        raise subprocess.TimeoutExpired(self.args, timeout, *(data or None for data in outputs))
+    for pipe in pipes:
+        pipe.close()
+    return tuple(
+        self._translate_newlines(data, stream.encoding, stream.errors) if stream and self.text_mode else data
+        for stream, data in zip(streams, outputs, strict=True)
+    )
+
+
+def _system(command: str) -> int:
+    status = subprocess.call(command, shell=True)
+    return -status if status < 0 else status << 8
 
 
 def install() -> None:
-    vars(subprocess)["Popen"] = Popen
-    os.system = lambda command: subprocess.call(command, shell=True) << 8
+    methods = {
+        **{method.__name__: method for method in (_execute_child, _internal_poll, _wait, _communicate)},
+        "send_signal": _send_signal,
+        "kill": lambda self: self.send_signal(9),
+        "terminate": lambda self: self.send_signal(15),
+        "__del__": lambda self: None,  # there are no zombies to reap
+    }
+    for name, method in methods.items():
+        setattr(subprocess.Popen, name, method)
+    vars(subprocess).update(_can_fork_exec=True, _text_encoding=lambda: "utf-8")
+    replace(os, pipe=lambda: tuple(call("pipe")), system=_system)

@@ -10,8 +10,9 @@ import sys
 import types
 import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partialmethod
-from importlib.machinery import SourceFileLoader
+from importlib.machinery import PathFinder, SourceFileLoader
 from traceback import clear_frames
 from typing import Any
 
@@ -30,6 +31,19 @@ def _stream(fd: int, name: str, errors: str, flushes: bool) -> io.TextIOWrapper:
     return stream
 
 
+def _forget_shadowed(directories: list[str]) -> None:
+    """A real interpreter would not have loaded these modules yet, and so would import the program's own."""
+    names = set[str]()
+    for directory in directories:
+        with suppress(OSError):
+            names.update(name.removesuffix(".py") for name in os.listdir(directory or "."))
+    for name in names & sys.modules.keys() - {"encodings", "__main__"}:
+        own, loaded = PathFinder.find_spec(name, directories), sys.modules[name].__spec__
+        if own and own.origin and loaded and loaded.origin not in ("built-in", "frozen"):
+            for inner in [inner for inner in sys.modules if inner.partition(".")[0] == name]:
+                del sys.modules[inner]
+
+
 def _run(job: dict[str, Any]) -> None:
     sys.modules["__main__"] = main = types.ModuleType("__main__")
     vars(main)["__builtins__"] = builtins
@@ -39,6 +53,7 @@ def _run(job: dict[str, Any]) -> None:
     warnings._processoptions(job["warnings"])  # type: ignore[attr-defined]
     if level := job["optimize"]:
         SourceFileLoader.source_to_code = partialmethod(SourceFileLoader.source_to_code, _optimize=level)  # type: ignore[assignment,method-assign]
+    _forget_shadowed(job["path"])
     if "module" in job:
         import runpy
 

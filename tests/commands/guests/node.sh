@@ -146,3 +146,32 @@ node -e 'console.log(typeof require("perf_hooks").performance.now())'
 echo a > a; chmod 755 a; echo b > b; node -e 'fs.copyFileSync("a", "b"); console.log(fs.statSync("b").mode.toString(8))'
 ### failing commands
 node -e 'try { child_process.execSync("echo o; echo e >&2; exit 3", {stdio: "pipe", encoding: "utf8"}) } catch (e) { console.log(e.status, e.stdout, e.stderr, e.message) }; child_process.exec("exit 2", e => console.log(e.code))'
+### printing promises
+node -e 'async function f() { return {a: 1} }; async function g() { await 0; return 2 }; const [p, r] = [g(), Promise.reject(3)]; r.catch(() => {})
+console.log(f(), p, r, [Promise.resolve("x")], new Promise(() => {}), Promise.resolve()); p.then(() => console.log(p))'
+node -e 'console.log(Promise.reject("unhandled"))'
+### printing iterators
+node -e 'const m = new Map([["a", [1, 2]], ["b", 2]]), s = new Set([1, 2]), k = m.keys(); k.next()
+for (const i of [m.keys(), m.values(), m.entries(), m[Symbol.iterator](), s.values(), s.entries(), new Map().keys(), k, k]) console.log(i); console.log([...k], k)'
+### printing async functions
+node -e 'async function f({a} = {}, b = (1)) {}; class C { async m() {} n() { return async () => 1 } }
+for (const x of [f, async x => x, () => async () => 1, new C().m, new C().n, {async o() {}}, async function* g() {}, function* h() {}, function p() {}]) console.log(x)'
+### the reason for an abort
+node -e 'const c = new AbortController(), d = new AbortController(), any = AbortSignal.any([c.signal]); console.log(c.signal.reason)
+c.signal.onabort = () => console.log(c.signal.reason); c.abort("why"); c.abort("again"); d.abort(); console.log(any.reason, d.signal.reason.name, d.signal.reason.message, AbortSignal.abort(1).reason)
+try { c.signal.throwIfAborted() } catch (e) { console.log(e) }
+require("timers/promises").setTimeout(5000, 0, {signal: AbortSignal.timeout(5)}).catch(e => console.log(e.name, e.code, e.cause.name))'
+### default imports
+echo '"use strict"; Object.defineProperty(exports, "__esModule", {value: true}); exports.default = 1; exports.n = 2' > b.cjs; echo 'export default 3; export const n = 4' > e.mjs; echo 'export {default, n} from "./b.cjs"; import {n as m, default as d} from "./b.cjs"; console.log(m, d)' > r.mjs
+echo 'import b, {n} from "./b.cjs"; import * as all from "./b.cjs"; import e from "./e.mjs"; import r from "./r.mjs"; console.log(b, n, all.default, e, r, (await import("./b.cjs")).default, (await import("./e.mjs")).default)' > m.mjs; node m.mjs
+### the old url functions
+node -e 'for (const u of ["https://u:p@Example.com:8080/a b/c?x=1&x=2&y[z]=%C3%A9#h", "/p", "mailto:a@b.c", "http://[::1]:80", "http://bücher.example"]) console.log(url.parse(u), url.parse(u, true).query, url.parse(u, true).search)
+console.log(url.format({protocol: "https", host: "a.b", pathname: "/c", query: {d: [1, 2]}}), url.resolve("http://a.b/c/d", "../e"), url.format(new URL("http://a.b")))'
+### zlib
+(echo one | gzip; echo two | gzip) > in.gz; node -e 'const text = "é".repeat(999); console.log(zlib.gunzipSync(fs.readFileSync("in.gz")).toString()); fs.writeFileSync("out.gz", zlib.gzipSync("three\n", {level: 9}))
+for (const [a, b] of [["deflate", "inflate"], ["deflateRaw", "inflateRaw"], ["gzip", "unzip"]]) console.log(zlib[b + "Sync"](zlib[a + "Sync"](text)) == text, zlib[b + "Sync"](zlib[a + "Sync"]("")).length)
+for (const bad of ["plain", zlib.gzipSync(text).subarray(0, 15)]) try { zlib.gunzipSync(bad) } catch (e) { console.log(e.code, e.message) }
+util.promisify(zlib.deflate)("a").then(b => console.log(b))'; gunzip < out.gz
+### a child that times out
+node -e 'const r = child_process.spawnSync("sh", ["-c", "echo early; exec sleep 5"], {timeout: 500, encoding: "utf8"}); console.log(r.status, r.signal, r.stdout, r.error.code)
+console.log(child_process.spawnSync("cat", {input: "x".repeat(2e5)}).stdout.length, child_process.spawnSync("echo", {stdio: "ignore"}).stdout)'

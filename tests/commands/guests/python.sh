@@ -212,3 +212,35 @@ seq 400000 > a; head -c 1048576 a > b; python3 -c 'for name in "ab": open(name +
 python3 -c 'import sqlite3; c = sqlite3.connect("d"); c.executescript("""create table t(a check (date(a) is not null), b default (datetime("now")));
 create index i on t(date(a)); insert into t(a) values ("2020-01-31 10:00")""".replace(chr(34), chr(39)))
 print(c.execute("select date(a, ?), julianday(a), strftime(?, a), length(b), length(date()) from t", ("+1 day", "%s")).fetchall())'
+### a child runs beside the program
+python3 -c '
+import subprocess as s, time
+for stop in "terminate", "kill":
+    p = s.Popen(["sleep", "9"]); print(p.poll()); getattr(p, stop)(); print(p.wait(), p.poll())
+p = s.Popen("sleep .1; exit 3", shell=True)
+while p.poll() is None: time.sleep(.02)
+p.terminate(); print(p.returncode)
+with s.Popen(["cat"], stdin=s.PIPE, stdout=s.PIPE, text=True, bufsize=1) as p:
+    for word in "aé": print(word, file=p.stdin); print(p.stdout.readline(), p.poll())
+with s.Popen(["yes"], stdout=s.PIPE) as p: print(p.stdout.readline())
+print(p.returncode)
+p = s.Popen(["true"], stdin=s.PIPE, bufsize=0); p.wait()
+try: p.stdin.write(b"x")
+except BrokenPipeError as e: print(e)
+try: s.run("true", cwd="none")
+except OSError as e: print(e)
+r = s.run(["tee", "/dev/stderr"], input=b"x" * 300000, capture_output=True); print(len(r.stdout), len(r.stderr))
+print(s.run(["true"], input=b"x" * 300000, stdout=s.DEVNULL, stderr=s.STDOUT))'
+### a child that times out
+python3 -c '
+import subprocess as s
+try: s.run("echo out; echo err >&2; exec sleep 9", shell=True, capture_output=True, timeout=.5)
+except s.TimeoutExpired as e: print(e.stdout, e.stderr, e.timeout)
+p = s.Popen("echo a; sleep 1; echo b", shell=True, stdout=s.PIPE, text=True)
+for wait in p.wait, p.communicate:
+    try: wait(timeout=.1)
+    except s.TimeoutExpired: print("late", p.poll())
+print(p.communicate(), p.returncode)'
+### a local file shadows a standard module
+mkdir -p app/json app/string; for f in logging string/__init__ os time; do echo 'mine = True' > app/$f.py; done
+echo 'import json, logging, os, string, time; print([hasattr(m, "mine") for m in (json, logging, os, string, time)])' > app/main.py; python3 app/main.py; cd app; python3 -c 'import main'; python3 -m main; python3 -I main.py

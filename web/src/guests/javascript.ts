@@ -29,6 +29,7 @@ function instantiate(binary: WebAssembly.Module, memory: WebAssembly.Memory, cal
 }
 
 async function run(binary: WebAssembly.Module, memory: WebAssembly.Memory, globals: Globals, start: Uint8Array): Promise<void> {
+  globals = { ...globals, __peek: peek };
   const names = Object.keys(globals);
   const c = await instantiate(binary, memory, (_context, _this, _count, argv, id) => {
     const argument = c._QTS_GetString(context, c._QTS_ArgvGetJSValueConstPointer(argv, 0));
@@ -56,6 +57,15 @@ async function run(binary: WebAssembly.Module, memory: WebAssembly.Memory, globa
     const value = allocated(c._QTS_NewString(context, pointer));
     c._free(pointer);
     return value;
+  }
+  /** A promise's state. Its result takes its place in the global `__peeked`. */
+  function peek(): Uint8Array {
+    const [scope, name] = [c._QTS_GetGlobalObject(context), newString(encoder.encode("__peeked"))];
+    const promise = c._QTS_GetProp(context, scope, name);
+    const [state, result] = [c._QTS_PromiseState(context, promise), c._QTS_PromiseResult(context, promise)];
+    c._QTS_SetProp(context, scope, name, result);
+    for (const value of [scope, name, promise, result]) c._QTS_FreeValuePointer(context, value);
+    return encoder.encode(String(state));
   }
   async function evaluate(code: Uint8Array): Promise<void> {
     const pointer = write(code);
