@@ -4,6 +4,7 @@ import argparse
 import json
 from collections import defaultdict
 from pathlib import Path
+from random import Random
 from statistics import geometric_mean, median
 
 from benchmarks.chart import draw
@@ -14,11 +15,11 @@ SLOW = 1.0  # seconds: after such a round, more would tell nothing new
 
 
 def measure(workload, engines, rounds):
-    """Each engine's median time, or None if it fails. The engines take turns, so that noise hits them all."""
+    """Each engine's median time, or None if it fails. They take turns in a changing order, so noise hits them all."""
     expected = ENGINES["bash"](workload.text(0), workload.files)[1]
     times, wrong = defaultdict(list), set()
     for round_ in range(1 + rounds * (15 if workload.short else 1)):
-        for name in engines:
+        for name in Random(round_).sample(engines, len(engines)):
             if name not in wrong and not (times[name] and times[name][-1] > SLOW and name != engines[0]):
                 seconds, stdout = ENGINES[name](workload.text(round_), workload.files)
                 times[name].append(seconds)
