@@ -61,12 +61,12 @@ def main():
     ours, *peers = engines = options.engines.split(",")
     print(f"| Workload | {ours}, ms | " + " | ".join(f"× {peer}" for peer in peers) + " |")
     print("|---" + "|--:" * len(engines) + "|")
-    kinds, bulk = defaultdict(list), []
+    kinds = defaultdict(list)
     for title, workload in matching(options.pattern):
         times = measure(workload, engines, options.rounds)
         kinds["short calls" if workload.short else title.partition(":")[0]].append(times)
-        bulk += [] if workload.short else [times]
         row(title, [times], engines)
+    bulk = [times for name, group in kinds.items() if name != "short calls" for times in group]
     for name, group in [*sorted(kinds.items()), ("all but short calls", bulk)]:
         if group:
             row(f"**Geometric mean, {name}**", group, engines, with_time=False)

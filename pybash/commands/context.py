@@ -11,7 +11,7 @@ from pybash.commands.streams import Input, Output
 from pybash.fs import os_error
 from pybash.hooks import Hooks
 from pybash.kernel.files import CLOSED, OpenFile, RegularFile, Text
-from pybash.kernel.loader import DEFAULT_PATH, find_program, load
+from pybash.kernel.loader import resolve
 from pybash.kernel.pipes import BrokenPipe, Collector
 from pybash.kernel.process import Process
 from pybash.kernel.waiting import give_way
@@ -189,10 +189,7 @@ class Context:
         try:
             if cwd is not None:
                 await child.fs.chdir(cwd)
-            path = await find_program(child.fs, argv[0], env.get("PATH", DEFAULT_PATH))
-            if path is None:
-                raise os_error(errno.ENOENT, argv[0])
-            name, argv = await load(child, path, argv)
+            name, argv = await resolve(child, argv, env)
         except BaseException:
             child.abandon()
             raise
@@ -200,7 +197,11 @@ class Context:
 
     def spawn_shell(self, script: str, *, fds: Descriptors | None = None) -> Process:
         """Start `bash -c script`, whatever PATH says."""
-        return self._start(self.process.fork(), "bash", ["sh", "-c", "--", script], fds, self.env)
+        return self.spawn_resolved("bash", ["sh", "-c", "--", script], fds)
+
+    def spawn_resolved(self, name: str, argv: list[str], fds: Descriptors | None) -> Process:
+        """Start the built-in program `name`, as `loader.resolve` gives it."""
+        return self._start(self.process.fork(), name, argv, fds, self.env)
 
     def _start(
         self, child: Process, name: str, argv: list[str], fds: Descriptors | None, env: dict[str, str]

@@ -1,7 +1,7 @@
 """Finding and starting programs, as execvp does."""
 
 import errno
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from stat import S_IXUSR
 
 from pybash.fs import os_error
@@ -45,6 +45,14 @@ async def find_program(fs: Files, name: str, search_path: str) -> str | None:
                 return path
             fallback = fallback or path
     return fallback
+
+
+async def resolve(process: Process, argv: list[str], env: Mapping[str, str]) -> tuple[str, list[str]]:
+    """`load` the program that `argv` names, by the PATH of `env`."""
+    path = await find_program(process.fs, argv[0], env.get("PATH", DEFAULT_PATH))
+    if path is None:
+        raise os_error(errno.ENOENT, argv[0])
+    return await load(process, path, argv)
 
 
 async def load(process: Process, path: str, argv: list[str], depth: int = 0) -> tuple[str, list[str]]:

@@ -10,6 +10,7 @@ from pybash.runtime.printf import FROM_ARGUMENT, Directive, parse_format
 
 _CONVERSIONS = frozenset("cdiouxXeEfFgGaAs")
 _LARGE = 4096
+_MIXED = "must use `count$' on all formats or none"
 _PLACE = regex(r"%(?:%|([0-9]+)\$)")
 
 
@@ -44,10 +45,9 @@ def _in_order(template: str, arguments: list[Value]) -> tuple[str, Iterator[Valu
     if not all(0 < place <= len(arguments) for place in places):
         raise FatalError("argument index with `$' must be > 0 and at most the number of arguments")
     template = _PLACE.sub(lambda found: "%" if found[1] else found[0], template)
-    if sum(not isinstance(piece, str) and piece.conversion in _CONVERSIONS for piece in parse_format(template)) > len(
-        places
-    ):
-        raise FatalError("must use `count$' on all formats or none")
+    conversions = [piece.conversion for piece in parse_format(template) if not isinstance(piece, str)]
+    if sum(map(_CONVERSIONS.__contains__, conversions)) > len(places):
+        raise FatalError(_MIXED)
     return template, (arguments[place - 1] for place in places)
 
 
@@ -61,7 +61,7 @@ def sprintf(texts: NumberTexts, template: str, arguments: list[Value]) -> str:
             if isinstance(piece, str):
                 pieces.append(piece)
             elif piece.conversion == "$" and piece.width:
-                raise FatalError("must use `count$' on all formats or none")
+                raise FatalError(_MIXED)
             elif piece.conversion not in _CONVERSIONS:
                 pieces.append("%" if piece.conversion == "%" else piece.text)
             else:

@@ -149,13 +149,13 @@ class Streams:
 
     async def close(self, name: str, direction: str = "") -> float:
         """`direction` can name one end of a coprocess."""
-        if direction.lower() not in ("", "to", "from"):
+        if (direction := direction.lower()) not in ("", "to", "from"):
             raise FatalError("close: second argument must be `to' or `from'")
         writer, reader = self._writers.get(name), self._readers.get(name)
         child = reader and self._children.get(reader.source.file)
         if writer and reader and child and child is self._children.get(writer.output.file):
-            del self._children[writer.output.file if direction.lower() != "from" else reader.source.file]
-            status = await self._close(name, reading=direction.lower() == "from")
+            del self._children[reader.source.file if direction == "from" else writer.output.file]
+            status = await self._close(name, reading=direction == "from")
             return status if direction else await self._close(name, reading=True)
         return await self._close(name, reading=False)
 

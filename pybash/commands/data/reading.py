@@ -11,6 +11,7 @@ from pybash.commands import CommandError, Context, Input
 from pybash.kernel.budget import OBJECT_SIZE
 
 Row = list[str]
+Shape = tuple[str, int]  # a likely delimiter, and the number of columns or 0
 NUMBER = re.compile(r"[-+]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?")
 _DECIMAL_COMMA = re.compile(r"[-+]?[0-9][0-9.]*+,[0-9]++")
 _FORMATTED = re.compile(
@@ -59,7 +60,7 @@ def _sample(text: str, delimiter: str) -> list[Row]:
     return list(islice(filter(_filled, rows), _SAMPLE_ROWS))
 
 
-def _find_delimiter(text: str, expected: tuple[str, int] | None) -> str:
+def _find_delimiter(text: str, expected: Shape | None) -> str:
     """The one that splits most rows into the same number of fields, unless the `expected` one fits them all."""
     if expected:
         widths = set(map(len, _sample(text, expected[0])))
@@ -101,13 +102,19 @@ def _odd_number(column: Sequence[str]) -> str:
 class Table:
     """A CSV file being read. Without `headed`, `header` numbers the columns from 0."""
 
-    expected: tuple[str, int] | None = None  # the likely delimiter, and the number of columns or 0
-
-    def __init__(self, ctx: Context, source: Input, delimiter: str | None, headed: bool, ragged: bool) -> None:
+    def __init__(
+        self,
+        ctx: Context,
+        source: Input,
+        delimiter: str | None,
+        headed: bool,
+        ragged: bool,
+        expected: Shape | None = None,
+    ) -> None:
         self.ctx, self.name, self.headed = ctx, _name(source), headed
         self.header: Row = []
         self._source, self.delimiter, self._ragged = source, delimiter, ragged
-        self._guessed, self._spaced = delimiter is None, False
+        self._guessed, self._spaced, self._expected = delimiter is None, False, expected
         self._parsed = self._parse()
         self._first: list[Row] = []
         self._count, self._warned = 0, False
@@ -122,7 +129,7 @@ class Table:
         text = _text(start, self._source, "utf-8-sig")
         if hint := re.match(r'"?sep=([^"\r\n])"?\r?\n', text):  # Excel's
             self.delimiter, text = self.delimiter or hint[1], text[hint.end() :]
-        delimiter = self.delimiter = self.delimiter or _find_delimiter(text, self.expected)
+        delimiter = self.delimiter = self.delimiter or _find_delimiter(text, self._expected)
         first = text.lstrip().partition("\n")[0]
         self._spaced = delimiter != " " and first.count(delimiter) == first.count(delimiter + " ") > 0
         yield text
@@ -221,9 +228,14 @@ class Table:
 
 
 async def open_table(
-    ctx: Context, path: str, delimiter: str | None = None, headed: bool = True, ragged: bool = False
+    ctx: Context,
+    path: str,
+    delimiter: str | None = None,
+    headed: bool = True,
+    ragged: bool = False,
+    expected: Shape | None = None,
 ) -> Table:
-    return await Table(ctx, await ctx.open(path), delimiter, headed, ragged).start()
+    return await Table(ctx, await ctx.open(path), delimiter, headed, ragged, expected).start()
 
 
 def find_column(header: Row, name: str) -> int | None:

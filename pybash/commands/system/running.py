@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pybash.commands import CommandError, Context
 from pybash.kernel import signals
 from pybash.kernel.files import OpenFile
-from pybash.kernel.loader import DEFAULT_PATH, find_program, load
+from pybash.kernel.loader import resolve
 from pybash.kernel.pipes import PipeEnd
 from pybash.kernel.process import Process
 
@@ -43,10 +43,9 @@ def outcome(ctx: Context, status: int, signal: int | None) -> int:
 async def run_in_turn(ctx: Context, argv: list[str], stdin: OpenFile | None = None) -> int:
     """`ctx.run` for one of many programs, giving its `outcome`. It borrows our process, which halves the cost."""
     process = ctx.process
-    path = await find_program(ctx.fs, argv[0], ctx.env.get("PATH", DEFAULT_PATH))
-    name, arguments = await load(process, path, argv) if path else ("", argv)
-    if not name or name in _NEED_A_PROCESS or 0 not in process.fds:
-        child = await ctx.spawn(argv, fds={0: stdin} if stdin else None)
+    name, arguments = await resolve(process, argv, ctx.env)
+    if name in _NEED_A_PROCESS or 0 not in process.fds:
+        child = ctx.spawn_resolved(name, arguments, {0: stdin} if stdin else None)
         return outcome(ctx, await child.wait(), child.signal)
     await ctx.budget.pause()
     own = process.fds[0]

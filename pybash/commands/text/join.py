@@ -169,14 +169,8 @@ class Join:
     def hurry(self) -> None:
         """Do what `run` would, for as long as the lines are at hand and so known to be in order."""
         left, right, output, plain = self.left, self.right, self.output, self.is_plain
-        ones, twos, left_keys, right_keys, i, j = (
-            left.lines,
-            right.lines,
-            left.keys,
-            right.keys,
-            left.index,
-            right.index,
-        )
+        ones, left_keys, i = left.lines, left.keys, left.index
+        twos, right_keys, j = right.lines, right.keys, right.index
         pairs, lone_left, lone_right = not self.options.only, 0 in self.shown, 1 in self.shown
         unpaired, last_i, last_j = self.unpaired, len(ones) - 1, len(twos) - 1
         while i < last_i and j < last_j:

@@ -36,6 +36,7 @@ async def strings(ctx: Context, options: Options) -> None:
     unit = _UNITS[options.encoding] % b"[%b]" % printable
     narrow = options.encoding in "sS"
     pattern, whole = re.compile(unit + b"+" if narrow else b"(?:%b)+" % unit), unit + b"{%d,}" % options.least
+    members = b"".join(pattern.findall(_BYTES))
     async for source in ctx.inputs(options.files, "'{path}': No such file", "Warning: '{path}' is a directory"):
         name = encode(("{standard input}" if source.name == "-" else source.name) + ": ") * options.names
         pending, offset = b"", 0
@@ -43,7 +44,7 @@ async def strings(ctx: Context, options: Options) -> None:
             ctx.budget.reserve(len(data))
             output, done = [], max(len(data) - 3, 0) if block else len(data)
             if narrow and not (options.radix or name):
-                done = len(data.rstrip(b"".join(pattern.findall(_BYTES))) if block else data)
+                done = len(data.rstrip(members) if block else data)
                 output = re.findall(whole, data[:done])
             else:
                 for match in pattern.finditer(data):

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Awaitable, Callable, Iterator
 
 from pybash.commands import CommandError
-from pybash.commands.data.reading import Table, read_text, separator
+from pybash.commands.data.reading import open_table, read_text, separator
 from pybash.commands.data.sqlite.database import Database, identifier
 from pybash.commands.data.sqlite.modes import MODES, literal, name_in_sql
 from pybash.commands.data.sqlite.session import Quit, Session
@@ -225,10 +225,9 @@ async def _import(session: Session, words: list[str]) -> None:
         raise CommandError(str(error)) from None
     target = ".".join(map(identifier, re.split(r"(?<=^temp)\.", names[1])))
     known = database.query("SELECT name FROM pragma_table_info(?)", names[1].removeprefix("temp."))
-    source = await session.ctx.open(names[0])
-    table = Table(session.ctx, source, delimiter, headed=not known and not skip, ragged=bool(skip))
-    table.expected = usual, len(known)
-    await table.start()
+    table = await open_table(
+        session.ctx, names[0], delimiter, headed=not known and not skip, ragged=bool(skip), expected=(usual, len(known))
+    )
     header, width = table.header if table.headed else None, len(known)
     database.query("SAVEPOINT import")
     try:

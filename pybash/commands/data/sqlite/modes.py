@@ -13,8 +13,8 @@ from pybash.pattern.watchdog import check
 from pybash.text import decode
 
 MODES = "ascii box column csv html insert json line list markdown quote table tabs".split()  # noqa: SIM905
-_KEYWORDS = """abort action add after all alter always analyze and as asc attach autoincrement before begin between by
-    cascade case cast check collate column commit conflict constraint create cross current current_date current_time
+_KEYWORD_LIST = """abort action add after all alter always analyze and as asc attach autoincrement before begin between
+    by cascade case cast check collate column commit conflict constraint create cross current current_date current_time
     current_timestamp database default deferrable deferred delete desc detach distinct do drop each else end escape
     except exclude exclusive exists explain fail filter first following for foreign from full generated glob group
     groups having if ignore immediate in index indexed initially inner insert instead intersect into is isnull join key
@@ -22,6 +22,7 @@ _KEYWORDS = """abort action add after all alter always analyze and as asc attach
     outer over partition plan pragma preceding primary query raise range recursive references regexp reindex release
     rename replace restrict returning right rollback row rows savepoint select set table temp temporary then ties to
     transaction trigger unbounded union unique update using vacuum values view virtual when where window with without"""
+_KEYWORDS = frozenset(_KEYWORD_LIST.split())
 _SEPARATORS = {"ascii": ("\x1f", "\x1e"), "csv": (",", "\r\n"), "list": ("|", "\n"), "quote": (",", "\n")}
 _SEPARATORS["tabs"] = "\t", "\n"
 _NEEDS_QUOTES = re.compile("[^!#-&(-~]").search
@@ -44,7 +45,7 @@ def literal(value: Any) -> str:
 
 def name_in_sql(name: str) -> str:
     """Quoted, as the keywords of SQLite have to be."""
-    plain = re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name) and name.lower() not in _KEYWORDS.split()
+    plain = re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name) and name.lower() not in _KEYWORDS
     return name if plain else identifier(name)
 
 
